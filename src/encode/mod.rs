@@ -1,0 +1,236 @@
+//! The encoder: thin layers over one resumable engine.
+
+mod engine;
+pub mod fixed;
+mod ids;
+pub mod options;
+pub mod output;
+pub mod pieces;
+pub mod work;
+
+pub use ids::Ids;
+
+use self::engine::{FrontState, Input, headroom};
+use self::options::{Options, Settings, Unknown};
+use self::output::{Id, Item, Output, Stop};
+use self::work::{State, Work};
+use crate::error::{EncodeCause, EncodeError};
+use crate::family::Family;
+use crate::format::cursor::from;
+use crate::front::Front;
+use crate::tokenizer::Parts;
+
+/// What a call to an encoder produced.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Encoded {
+    /// How many ids this call wrote.
+    pub len: usize,
+    /// How many bytes of the text so far have no id: skipped words, or bytes that the vocabulary
+    /// has no token for, and that its own tool leaves out too.
+    pub left_out: usize,
+}
+
+/// Encodes texts one after another, whole or in chunks, in fixed memory.
+///
+/// [`encode`](Self::encode) takes a whole text. [`feed`](Self::feed) and [`finish`](Self::finish)
+/// take one in chunks, cut anywhere, and give the same ids. They also go on after an error:
+///
+/// ```
+/// use flashtok::{EncodeCause, builtin::bpe::TOKENIZER};
+///
+/// let mut encoder = TOKENIZER.encoder();
+/// let (mut text, mut ids, mut all) = ("Set a timer for ten minutes.".as_bytes(), [0u16; 2], Vec::new());
+/// loop {
+///     match encoder.finish(text, &mut ids) {
+///         Ok(encoded) => break all.extend_from_slice(&ids[..encoded.len]),
+///         Err(error) if error.cause == EncodeCause::OutputFull => {
+///             all.extend_from_slice(&ids[..error.written]);
+///             text = &text[error.read..];
+///         }
+///         Err(error) => return Err(error),
+///     }
+/// }
+/// assert_eq!(all.len(), encoder.count("Set a timer for ten minutes.")?.len);
+/// # Ok(())
+/// ```
+pub struct Encoder<'t, 'a, F: Family<'a>, S, const SPANS: bool = false> {
+    core: Core<'t, 'a, F>,
+    scratch: S,
+}
+
+/// The encoder without its scratch space, so that its code does not depend on that type.
+struct Core<'t, 'a, F: Family<'a>> {
+    parts: &'t Parts<'a, F>,
+    state: State,
+    front: FrontState<'a, F>,
+    settings: Settings,
+}
+
+impl<'a, F: Family<'a>> Core<'_, 'a, F> {
+    /// Readies for a new text. The template's first item is the separator, if there is one.
+    const fn start(&mut self, separates: bool) {
+        self.state = State::new(headroom::<F>());
+        self.state.step = (!separates && self.parts.info.roles & 1 != 0) as u8;
+        self.front = F::Front::START;
+    }
+
+    /// Drops an unfinished text.
+    #[inline(always)]
+    fn abandon(&mut self) {
+        if self.state.in_text {
+            self.start(true);
+        }
+    }
+
+    #[inline(never)]
+    fn run<I: Item>(&mut self, scratch: &mut [u32], bytes: &[u8], last: bool, items: &mut [I]) -> Result<Encoded, EncodeError> {
+        let (info, settings) = (&self.parts.info, self.settings);
+        let refuse = |cause| Err(EncodeError { cause, read: 0, written: 0 });
+        if info.id_count.saturating_sub(1) > I::MAX_ID {
+            return refuse(EncodeCause::IdTooNarrow);
+        } else if settings.roles() & !info.roles != 0 {
+            return refuse(EncodeCause::NoSuchToken);
+        } else if settings.unknown() != Unknown::Replace && !info.is_word_level() {
+            return refuse(EncodeCause::UnknownPolicy);
+        }
+        let Some([carry, window, cells, origins]) = info.layout.divide(scratch, settings.tracks()) else {
+            return refuse(EncodeCause::NeedsScratch);
+        };
+        self.state.in_text = true;
+        let origins = origins.as_chunks_mut().0;
+        let mut work = Work { state: &mut self.state, settings, bytes: as_bytes(window), origins, cells };
+        let mut input = Input { bytes, read: 0, last, carry: as_bytes(carry) };
+        let mut output = Output { items, written: 0 };
+        let cause = match self.parts.run(&mut self.front, &mut work, &mut input, &mut output) {
+            Ok(complete) => {
+                let encoded = Encoded { len: output.written, left_out: self.state.left_out };
+                if complete {
+                    self.start(true);
+                }
+                return Ok(encoded);
+            }
+            Err(Stop::OutputFull) => EncodeCause::OutputFull,
+            Err(Stop::InvalidUtf8) => EncodeCause::InvalidUtf8 { offset: work.state.offset },
+            Err(Stop::Unknown) => EncodeCause::Unknown { start: work.state.origin, end: work.source_end(work.state.start) },
+            Err(Stop::NeedsScratch) => EncodeCause::NeedsScratch,
+            Err(Stop::NeedsRestart) => EncodeCause::NeedsRestart,
+        };
+        Err(EncodeError { cause, read: input.read, written: output.written })
+    }
+}
+
+#[inline(always)]
+fn as_bytes(words: &mut [u32]) -> &mut [u8] {
+    bytemuck::must_cast_slice_mut(words)
+}
+
+impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, F, S, SPANS> {
+    #[inline(always)]
+    pub(crate) const fn new(parts: &'t Parts<'a, F>, options: Options, scratch: S) -> Self {
+        let settings = options.settle(&parts.info, SPANS, F::Front::NORMALIZES);
+        let mut core = Core { parts, state: State::new(0), front: F::Front::START, settings };
+        core.start(false);
+        Self { core, scratch }
+    }
+
+    /// Encodes a whole text, dropping any unfinished one.
+    ///
+    /// If `ids` fills up, go on with [`finish`](Self::finish).
+    #[inline(always)]
+    pub fn encode<I: Id<SPANS>>(&mut self, text: &str, ids: &mut [I]) -> Result<Encoded, EncodeError> {
+        self.core.abandon();
+        self.finish(text.as_bytes(), ids)
+    }
+
+    /// Takes the next bytes of a text, and writes the ids that later bytes cannot change.
+    #[inline(always)]
+    pub fn feed<I: Id<SPANS>>(&mut self, chunk: &[u8], ids: &mut [I]) -> Result<Encoded, EncodeError> {
+        self.core.run(self.scratch.as_mut(), chunk, false, ids)
+    }
+
+    /// Takes the last bytes of a text, which may be none, and writes the rest of its ids. The next
+    /// call after it succeeds starts a new text.
+    #[inline(always)]
+    pub fn finish<I: Id<SPANS>>(&mut self, chunk: &[u8], ids: &mut [I]) -> Result<Encoded, EncodeError> {
+        self.core.run(self.scratch.as_mut(), chunk, true, ids)
+    }
+
+    /// Drops any unfinished text, and forgets earlier ones, so that no separator comes next.
+    pub fn reset(&mut self) {
+        self.core.start(false);
+    }
+
+    /// [`encode`](Self::encode) onto the end of a `heapless::Vec`.
+    ///
+    /// ```
+    /// let mut ids = heapless::Vec::<u16, 16>::new();
+    /// flashtok::builtin::words::TOKENIZER.encoder().encode_to_vec("Open the door.", &mut ids)?;
+    /// assert_eq!(ids.len(), 4);
+    /// # Ok::<(), flashtok::EncodeError>(())
+    /// ```
+    pub fn encode_to_vec<I: Id<SPANS>>(
+        &mut self,
+        text: &str,
+        ids: &mut heapless::VecView<I>,
+    ) -> Result<Encoded, EncodeError> {
+        let before = ids.len();
+        while ids.push(I::default()).is_ok() {}
+        let result = self.encode(text, ids.get_mut(before..).unwrap_or_default());
+        ids.truncate(before + result.map_or_else(|error| error.written, |encoded| encoded.len));
+        result
+    }
+
+    /// Moves the encoder, in the middle of a text or not, to larger scratch space. It is the cure
+    /// for [`EncodeCause::NeedsScratch`]; only a doubling makes a difference.
+    ///
+    /// Returns the encoder unchanged as the error if `scratch` is smaller than its own.
+    pub fn move_to<T: AsMut<[u32]>>(mut self, mut scratch: T) -> Result<Encoder<'t, 'a, F, T, SPANS>, Self> {
+        if scratch.as_mut().len() < self.scratch.as_mut().len() {
+            return Err(self);
+        }
+        let divide = |scratch| self.core.parts.info.layout.divide(scratch, self.core.settings.tracks());
+        if let (Some(old), Some(new)) = (divide(self.scratch.as_mut()), divide(scratch.as_mut())) {
+            for (old, new) in old.into_iter().zip(new) {
+                new.iter_mut().zip(old).for_each(|(new, old)| *new = *old);
+            }
+        }
+        Ok(Encoder { core: self.core, scratch })
+    }
+
+    /// Runs the whole of `text` through `buffer`, which is left with no ids in particular.
+    fn count_in<I: Id<SPANS>>(&mut self, text: &str, buffer: &mut [I]) -> Result<Encoded, EncodeError> {
+        self.core.abandon();
+        let (mut read, mut written) = (0, 0);
+        loop {
+            match self.finish(from(text.as_bytes(), read), buffer) {
+                Ok(encoded) => return Ok(Encoded { len: written + encoded.len, ..encoded }),
+                Err(error) => {
+                    (read, written) = (read + error.read, written + error.written);
+                    if error.cause != EncodeCause::OutputFull || buffer.is_empty() {
+                        return Err(EncodeError { read, written, ..error });
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
+    /// Counts the ids of a whole text without keeping them.
+    pub fn count(&mut self, text: &str) -> Result<Encoded, EncodeError> {
+        self.count_in(text, &mut [0u32; if cfg!(target_pointer_width = "64") { 256 } else { 16 }])
+    }
+
+    /// The ids of a whole text, one by one. An error is the last item.
+    ///
+    /// ```
+    /// let mut encoder = flashtok::builtin::words::TOKENIZER.encoder();
+    /// assert_eq!(encoder.ids("Good morning!").collect::<Result<Vec<u32>, _>>()?.len(), 3);
+    /// # Ok::<(), flashtok::EncodeError>(())
+    /// ```
+    pub fn ids<'e>(&'e mut self, text: &'e str) -> Ids<'e, 't, 'a, F> {
+        self.core.abandon();
+        Ids::new(&mut self.core, self.scratch.as_mut(), text)
+    }
+}

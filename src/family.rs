@@ -1,0 +1,162 @@
+//! The kinds of tokenizer. Naming one lets the linker leave out the others.
+
+use crate::encode::output::{Item, Output, Stop};
+use crate::encode::pieces;
+use crate::encode::work::Work;
+use crate::format::cursor::Cursor;
+use crate::format::kind;
+use crate::front::{Front, Full, Verbatim};
+use crate::info::Info;
+use crate::model::bpe::BpeModel;
+use crate::model::unigram::UnigramModel;
+use crate::model::word::WordModel;
+use crate::model::word_piece::WordPieceModel;
+use crate::split::Classes;
+use crate::split::joins::Joins;
+use crate::split::pattern::Pattern;
+use crate::store::PhfSet;
+use crate::store::packed::Packed;
+use crate::store::parents::Parents;
+use crate::tokenizer::{Parts, Tokenizer};
+
+/// A splitter and a model. Only this crate's types implement it.
+pub trait Family<'a>: Sized {
+    #[doc(hidden)]
+    type Front: Front<'a>;
+
+    #[doc(hidden)]
+    fn read(kind: u32, cursor: &mut Cursor<'a>) -> Option<Self>;
+
+    #[doc(hidden)]
+    fn encode_segment<I: Item>(
+        &self,
+        info: &Info<'_>,
+        work: &mut Work<'_>,
+        stretch: pieces::Stretch,
+        output: &mut Output<'_, I>,
+    ) -> Result<(), Stop>;
+}
+
+macro_rules! family {
+    ($(#[$doc:meta])* $name:ident: $front:ty, $splitter:ty, $model:ty, |$kind:ident, $cursor:ident| $read:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name<'a> {
+            pub(crate) splitter: $splitter,
+            pub(crate) model: $model,
+        }
+
+        impl<'a> Family<'a> for $name<'a> {
+            type Front = $front;
+
+            fn read($kind: u32, $cursor: &mut Cursor<'a>) -> Option<Self> {
+                $read
+            }
+
+            #[inline(never)]
+            fn encode_segment<I: Item>(
+                &self,
+                info: &Info<'_>,
+                work: &mut Work<'_>,
+                stretch: pieces::Stretch,
+                output: &mut Output<'_, I>,
+            ) -> Result<(), Stop> {
+                pieces::encode(&self.splitter, &self.model, info, work, stretch, output)
+            }
+        }
+    };
+}
+
+macro_rules! stored_families {
+    ($($(#[$doc:meta])* $name:ident = $kind:pat, $front:ty, $splitter:ty, $model:ty, |$cursor:ident| $read:expr;)*) => {
+        $(
+            family! {
+                $(#[$doc])*
+                $name: $front, $splitter, $model, |kind, cursor| matches!(kind, $kind).then(|| Self::read(cursor))
+            }
+
+            impl<'a> $name<'a> {
+                const fn read($cursor: &mut Cursor<'a>) -> Self {
+                    Self { splitter: <$splitter>::read($cursor), model: $read }
+                }
+
+                /// For generated modules, which pass the encoding part of a file that they made.
+                #[doc(hidden)]
+                pub const fn embedded<const SCRATCH: usize>(bytes: &'a [u8]) -> Tokenizer<'a, Self, SCRATCH> {
+                    let cursor = &mut Cursor::new(bytes);
+                    let (info, front) = (Info::read(cursor), <$front>::read(cursor));
+                    Tokenizer { parts: Parts { info, front, model: Self::read(cursor) } }
+                }
+            }
+        )*
+    };
+}
+
+stored_families! {
+    /// Words, taken from the text as it is.
+    Words = kind::WORDS, Verbatim, Classes<'a>, WordModel<Packed<'a>>, |cursor| WordModel(Packed::read(cursor));
+    /// Words or characters, with a normalizer such as lowercasing, or with added tokens.
+    NormalizedWords = kind::WORDS | kind::NORMALIZED_WORDS, Full<'a>, Classes<'a>, WordModel<Packed<'a>>,
+        |cursor| WordModel(Packed::read(cursor));
+    /// Byte-level BPE, as in GPT-2, Llama 3 and Qwen.
+    ByteBpe = kind::BYTE_BPE, Full<'a>, Pattern<'a>, BpeModel<'a, Packed<'a>, false>,
+        |cursor| BpeModel::read(Packed::read(cursor), cursor);
+    /// Byte-level BPE, optimized for size.
+    SmallByteBpe = kind::SMALL_BYTE_BPE, Full<'a>, Pattern<'a>, BpeModel<'a, Parents<'a>, false>,
+        |cursor| BpeModel::read(Parents::read(cursor), cursor);
+    /// BPE over characters, as in SentencePiece and Llama 2.
+    CharBpe = kind::CHAR_BPE, Full<'a>, Joins<'a>, BpeModel<'a, Packed<'a>, true>,
+        |cursor| BpeModel::read(Packed::read(cursor), cursor);
+    /// BPE over characters, optimized for size.
+    SmallCharBpe = kind::SMALL_CHAR_BPE, Full<'a>, Joins<'a>, BpeModel<'a, Parents<'a>, true>,
+        |cursor| BpeModel::read(Parents::read(cursor), cursor);
+    /// WordPiece, as in BERT.
+    WordPiece = kind::WORD_PIECE, Full<'a>, Classes<'a>, WordPieceModel<'a>, |cursor| WordPieceModel::read(cursor);
+    /// Unigram, as in T5.
+    Unigram = kind::UNIGRAM, Full<'a>, Joins<'a>, UnigramModel<'a>, |cursor| UnigramModel::read(cursor);
+}
+
+family! {
+    /// Words in a `phf::OrderedSet`. See [`Tokenizer::from_phf`].
+    PhfWords: Verbatim, Classes<'a>, WordModel<PhfSet<'a>>, |_kind, _cursor| None
+}
+
+family! {
+    /// Words or characters in a generated `phf::OrderedSet`, with a normalizer or added tokens.
+    NormalizedPhfWords: Full<'a>, Classes<'a>, WordModel<PhfSet<'a>>, |_kind, _cursor| None
+}
+
+macro_rules! any_of {
+    ($($name:ident),*) => {
+        #[derive(Clone, Copy)]
+        enum Choice<'a> {
+            $($name($name<'a>),)*
+        }
+
+        impl<'a> Family<'a> for Any<'a> {
+            type Front = Full<'a>;
+
+            fn read(kind: u32, cursor: &mut Cursor<'a>) -> Option<Self> {
+                None$(.or_else(|| <$name<'a> as Family<'a>>::read(kind, cursor).map(Choice::$name)))*.map(Self)
+            }
+
+            fn encode_segment<I: Item>(
+                &self,
+                info: &Info<'_>,
+                work: &mut Work<'_>,
+                stretch: pieces::Stretch,
+                output: &mut Output<'_, I>,
+            ) -> Result<(), Stop> {
+                match &self.0 {
+                    $(Choice::$name(family) => family.encode_segment(info, work, stretch, output),)*
+                }
+            }
+        }
+    };
+}
+
+/// Whichever family a file holds, chosen at run time. It links the code of all of them.
+#[derive(Clone, Copy)]
+pub struct Any<'a>(Choice<'a>);
+
+any_of!(NormalizedWords, ByteBpe, SmallByteBpe, CharBpe, SmallCharBpe, WordPiece, Unigram);

@@ -1,0 +1,50 @@
+//! Arrays of numbers that are no wider than their largest.
+
+use super::cursor::word_at;
+
+/// A width is at most 25, or exactly 32, so one 32-bit read holds any element.
+#[derive(Clone, Copy)]
+pub struct Bits<'a> {
+    bytes: &'a [u8],
+    width: u32,
+}
+
+impl<'a> Bits<'a> {
+    pub const EMPTY: Self = Self::new(0, &[]);
+
+    pub const fn new(width: u32, bytes: &'a [u8]) -> Self {
+        Self { bytes, width }
+    }
+
+    pub const fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// The element at `index`; zero past the end.
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> u32 {
+        let bit = index.wrapping_mul(self.width);
+        let mask = u32::MAX.wrapping_shr(self.width.wrapping_neg());
+        (word_at(self.bytes, (bit / 8) as usize) >> (bit % 8)) & mask
+    }
+
+    /// `get` as a call, for code that is seldom run.
+    #[inline(never)]
+    pub fn at(&self, index: u32) -> u32 {
+        self.get(index)
+    }
+}
+
+/// The first index in `low..high` that is not `before` what is sought.
+#[inline(always)]
+pub fn partition_point(mut low: u32, mut high: u32, before: impl Fn(u32) -> bool) -> u32 {
+    while low < high {
+        let middle = low + (high - low) / 2;
+        if before(middle) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    low
+}

@@ -1,0 +1,54 @@
+//! The perfect hash function. It needs only 32-bit products, which a Cortex-M0 has.
+
+const MULTIPLIER: u32 = 0x9E37_79B1;
+
+/// The pilot of a bucket whose keys are in the list after the slots.
+pub const SPILLED: u8 = u8::MAX;
+
+#[inline(always)]
+const fn mix(hash: u32, word: u32) -> u32 {
+    (hash.rotate_left(15) ^ word).wrapping_mul(MULTIPLIER)
+}
+
+#[inline(always)]
+pub const fn of_words(first: u32, second: u32) -> u32 {
+    mix(mix(0, first), second)
+}
+
+/// Mixes in each little-endian word of `key`, padded with zeros to whole words and to two at least.
+#[inline(always)]
+pub fn of_bytes(key: &[u8]) -> u32 {
+    let (words, tail) = key.as_chunks::<4>();
+    let mut hash = 0;
+    for word in words {
+        hash = mix(hash, u32::from_le_bytes(*word));
+    }
+    match *tail {
+        [a] => hash = mix(hash, u32::from_le_bytes([a, 0, 0, 0])),
+        [a, b] => hash = mix(hash, u32::from_le_bytes([a, b, 0, 0])),
+        [a, b, c] => hash = mix(hash, u32::from_le_bytes([a, b, c, 0])),
+        _ => {}
+    }
+    if key.len() <= 4 { mix(hash, 0) } else { hash }
+}
+
+/// The high half of `hash * count`, which is below `count`.
+#[inline(always)]
+pub const fn reduce(hash: u32, count: u32) -> u32 {
+    // Without a long multiply, this is exact and several times cheaper than a library call.
+    if cfg!(all(target_arch = "arm", not(target_has_atomic = "32"))) && count >> 16 == 0 {
+        return ((hash >> 16) * count + (((hash & 0xFFFF) * count) >> 16)) >> 16;
+    }
+    ((hash as u64 * count as u64) >> 32) as u32
+}
+
+#[inline(always)]
+pub const fn slot(hash: u32, pilot: u8, slots: u32) -> u32 {
+    reduce((hash ^ pilot as u32).wrapping_mul(MULTIPLIER), slots)
+}
+
+/// The pilot of the bucket that `hash` falls in.
+#[inline(always)]
+pub fn pilot(hash: u32, pilots: &[u8]) -> Option<u8> {
+    pilots.get(reduce(hash, pilots.len() as u32) as usize).copied()
+}

@@ -1,0 +1,199 @@
+//! Finds added tokens: the leftmost, and of those the longest.
+
+use super::Match;
+use crate::format::NO_ID;
+use crate::format::bits::{Bits, partition_point};
+use crate::format::code_map::CodeMap;
+use crate::format::cursor::{Cursor, first, from};
+use crate::format::flags::added::{BITS, SINGLE_WORD, SPECIAL, STRIP_LEFT, STRIP_RIGHT};
+use crate::utf8::{self, Checked};
+
+/// Added tokens in the order of their bytes.
+#[derive(Clone, Copy)]
+pub struct Added<'a> {
+    count: u32,
+    /// The flags of the tokens that are always found, and of all tokens, each with a bit for "any".
+    summary: [u8; 2],
+    /// A bit for each byte that starts a token.
+    first_bytes: &'a [u8],
+    text: &'a [u8],
+    starts: Bits<'a>,
+    values: Bits<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Matcher {
+    after_word: bool,
+    /// White space here belongs to the token before it.
+    stripping: bool,
+    strips_after_match: bool,
+}
+
+/// What is asked of a search.
+#[derive(Clone, Copy)]
+pub struct Search<'s> {
+    pub specials: bool,
+    pub closed: bool,
+    pub word_chars: &'s CodeMap<'s>,
+}
+
+/// The answer depends on text that has not come yet.
+struct Undecided;
+
+/// What starts at one place in the text.
+enum Probe {
+    /// Text of this length.
+    Plain(usize),
+    Token { value: u32, len: usize },
+}
+
+impl<'a> Added<'a> {
+    pub const EMPTY: Self =
+        Self { count: 0, summary: [0; 2], first_bytes: &[], text: &[], starts: Bits::EMPTY, values: Bits::EMPTY };
+
+    #[inline(never)]
+    pub const fn read(cursor: &mut Cursor<'a>) -> Self {
+        Self {
+            count: cursor.number(),
+            summary: [cursor.number() as u8, cursor.number() as u8],
+            first_bytes: cursor.bytes(),
+            text: cursor.bytes(),
+            starts: cursor.bits(),
+            values: cursor.bits(),
+        }
+    }
+
+    #[inline(always)]
+    fn flags(&self, specials: bool) -> u32 {
+        let [ordinary, all] = self.summary;
+        u32::from(if specials { all } else { ordinary })
+    }
+
+    #[inline(always)]
+    pub fn is_active(&self, specials: bool) -> bool {
+        self.flags(specials) != 0
+    }
+
+    #[inline(always)]
+    fn may_start(&self, byte: u8) -> bool {
+        self.first_bytes.get(usize::from(byte / 8)).is_some_and(|bits| bits >> (byte % 8) & 1 != 0)
+    }
+
+    /// The byte of token `index` at `depth`.
+    #[inline(never)]
+    fn byte(&self, index: u32, depth: usize) -> Option<u8> {
+        let (start, end) = (self.starts.at(index), self.starts.at(index.wrapping_add(1)));
+        self.text.get(start as usize..end as usize)?.get(depth).copied()
+    }
+
+    /// The value and length of the longest token that starts `text`.
+    fn longest(&self, text: &[u8], closed: bool) -> Result<Option<(u32, usize)>, Undecided> {
+        let (mut low, mut high, mut best) = (0, self.count, None);
+        for (depth, &byte) in text.iter().enumerate() {
+            low = partition_point(low, high, |index| self.byte(index, depth) < Some(byte));
+            high = partition_point(low, high, |index| self.byte(index, depth) <= Some(byte));
+            if low < high && self.byte(low, depth + 1).is_none() {
+                best = Some((self.values.at(low), depth + 1));
+                low += 1;
+            }
+            if low >= high {
+                return Ok(best);
+            }
+        }
+        if closed { Ok(best) } else { Err(Undecided) }
+    }
+
+    fn probe(&self, text: &[u8], after_word: bool, search: Search<'_>) -> Result<Probe, Undecided> {
+        let is_wanted = |value: u32| search.specials || value & SPECIAL == 0;
+        let mut at = 0;
+        // White space is text only once no token after it can claim it.
+        while let Some(&byte) = text.get(at) {
+            let rest = from(text, at);
+            if self.may_start(byte)
+                && let Some((value, len)) = self.longest(rest, search.closed)?
+            {
+                if !is_wanted(value) {
+                    return Ok(Probe::Plain(at + len));
+                }
+                let in_word = value & SINGLE_WORD != 0
+                    && (at == 0 && after_word
+                        || next_char(from(rest, len), search.closed)?
+                            .is_some_and(|(code, _)| search.word_chars.get(code) != 0));
+                if !in_word && (at == 0 || value & STRIP_LEFT != 0) {
+                    return Ok(Probe::Token { value, len: at + len });
+                } else if !in_word {
+                    return Ok(Probe::Plain(at));
+                }
+            }
+            match next_char(rest, search.closed)? {
+                Some((code, len)) if self.flags(search.specials) & STRIP_LEFT != 0 && utf8::is_white_space(code) => {
+                    at += len;
+                }
+                other => return Ok(Probe::Plain(at + other.map_or(1, |(_, len)| len))),
+            }
+        }
+        if search.closed { Ok(Probe::Plain(at)) } else { Err(Undecided) }
+    }
+}
+
+#[inline(never)]
+fn next_char(text: &[u8], closed: bool) -> Result<Option<(u32, usize)>, Undecided> {
+    match utf8::check(text) {
+        Checked::Char(code, len) => Ok(Some((code, len))),
+        Checked::CutShort if !closed => Err(Undecided),
+        _ => Ok(None),
+    }
+}
+
+impl Matcher {
+    pub const START: Self = Self { after_word: false, stripping: false, strips_after_match: false };
+
+    /// Returns how much of `text` is surely plain, and the token after that. White space that an
+    /// earlier token takes comes as a match without an id.
+    #[inline(never)]
+    pub fn scan(&mut self, added: &Added<'_>, text: &[u8], search: Search<'_>) -> (usize, Option<Match>) {
+        if self.stripping {
+            match next_char(text, search.closed) {
+                Ok(Some((code, len))) if utf8::is_white_space(code) => return (0, Some(Match { id: NO_ID, len })),
+                Ok(_) => self.stripping = false,
+                Err(Undecided) => return (0, None),
+            }
+        }
+        // These flags need every character looked at.
+        let careful = added.flags(search.specials) & (STRIP_LEFT | SINGLE_WORD) != 0;
+        let mut at = 0;
+        loop {
+            let rest = from(text, at);
+            let skipped = rest
+                .iter()
+                .position(|&byte| added.may_start(byte) || careful && !byte.is_ascii_graphic())
+                .unwrap_or(rest.len());
+            self.note(first(rest, skipped), careful, search);
+            at += skipped;
+            match added.probe(from(text, at), self.after_word, search) {
+                Ok(Probe::Plain(0)) | Err(Undecided) => return (at, None),
+                Ok(Probe::Plain(len)) => {
+                    self.note(first(from(text, at), len), careful, search);
+                    at += len;
+                }
+                Ok(Probe::Token { value, len }) => {
+                    self.strips_after_match = value & STRIP_RIGHT != 0;
+                    return (at, Some(Match { id: value >> BITS, len }));
+                }
+            }
+        }
+    }
+
+    /// Moves past the match that `scan` returned last, whose bytes are `text`.
+    pub fn pass(&mut self, text: &[u8], search: Search<'_>) {
+        self.note(text, true, search);
+        self.stripping = self.strips_after_match;
+    }
+
+    #[inline(never)]
+    fn note(&mut self, passed: &[u8], careful: bool, search: Search<'_>) {
+        if careful && !passed.is_empty() && !search.word_chars.leaves.is_empty() {
+            self.after_word = utf8::last(passed).is_some_and(|code| search.word_chars.get(code) != 0);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The whole front: added tokens in the text, the normalizer, spaces, then added tokens in the result.
+
+use super::added::{Added, Matcher, Search};
+use super::normalize::Normalizer;
+use super::spaces::Spaces;
+use super::{Front, Halt, Match, Raw, Segment, copy_ascii};
+use crate::encode::work::Work;
+use crate::format::code_map::CodeMap;
+use crate::format::cursor::{Cursor, first, from};
+use crate::format::flags::spaces::{ALWAYS_PREFIX, COLLAPSE, PREFIX_FIRST, PREFIX_LATER, STATEFUL, TRIM_END};
+use crate::format::{MARKER, NO_ID};
+use crate::split::of_byte;
+
+/// The most ASCII that is copied before it is mapped, since a byte with no mapping wastes the rest.
+const ASCII_RUN: usize = 256;
+
+#[derive(Clone, Copy)]
+pub struct Full<'a> {
+    spaces: u32,
+    /// What each ASCII byte becomes, or 128 and up where that takes the normalizer. `None` keeps all.
+    ascii: Option<&'a [u8; 256]>,
+    in_text: Added<'a>,
+    in_window: Added<'a>,
+    word_chars: CodeMap<'a>,
+    normalizer: Normalizer<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct State {
+    /// How much of the text to come is known to hold no added token.
+    plain: usize,
+    /// The added token that closed the window.
+    token: Match,
+    in_text: Matcher,
+    after_token: bool,
+    section: Section,
+}
+
+/// The state that starts again after each added token in the text.
+#[derive(Clone, Copy)]
+struct Section {
+    /// The window holds no added token before here.
+    limit: usize,
+    spaces: Spaces,
+    in_window: Matcher,
+    grapheme: u8,
+    has_text: bool,
+    prefix_settled: bool,
+}
+
+impl Section {
+    const START: Self = Self {
+        limit: 1,
+        spaces: Spaces::START,
+        in_window: Matcher::START,
+        grapheme: 0,
+        has_text: false,
+        prefix_settled: false,
+    };
+}
+
+impl<'a> Full<'a> {
+    #[inline(never)]
+    pub const fn read(cursor: &mut Cursor<'a>) -> Self {
+        let mut full = Self {
+            spaces: 0,
+            ascii: None,
+            in_text: Added::EMPTY,
+            in_window: Added::EMPTY,
+            word_chars: CodeMap::EMPTY,
+            normalizer: Normalizer::UNCHANGED,
+        };
+        if cursor.number() != 0 {
+            full.spaces = cursor.number();
+            full.ascii = cursor.bytes().first_chunk();
+            full.in_text = Added::read(cursor);
+            full.in_window = Added::read(cursor);
+            full.word_chars = cursor.code_map();
+            full.normalizer = Normalizer::read(cursor);
+        }
+        full
+    }
+
+    fn search(&self, work: &Work<'_>, closed: bool) -> Search<'_> {
+        Search { specials: work.settings.recognizes_specials(), closed, word_chars: &self.word_chars }
+    }
+
+    /// Moves the ASCII that starts `raw` into the window in bulk, and returns its length.
+    #[inline(always)]
+    fn take_ascii(&self, section: &mut Section, raw: &Raw<'_>, room: &mut [u8]) -> usize {
+        let text = if self.ascii.is_some() { raw.bytes.get(..ASCII_RUN).unwrap_or(raw.bytes) } else { raw.bytes };
+        let mut len = copy_ascii(text, room);
+        if self.normalizer.looks_ahead() && !raw.bytes.get(len).map_or(raw.closed, u8::is_ascii) {
+            len = len.saturating_sub(1);
+        }
+        let Some(map) = self.ascii else { return len };
+        let run = room.get_mut(..len).unwrap_or_default();
+        let stop = if self.spaces & COLLAPSE == 0 {
+            run.iter_mut().position(|byte| {
+                *byte = of_byte(map, *byte);
+                !byte.is_ascii()
+            })
+        } else {
+            let mut previous = if section.spaces.after_space { b' ' } else { 0 };
+            run.iter_mut().position(|byte| {
+                *byte = of_byte(map, *byte);
+                let repeats = (*byte ^ b' ') | (previous ^ b' ') == 0;
+                previous = *byte;
+                !byte.is_ascii() || repeats
+            })
+        };
+        let len = stop.unwrap_or(len);
+        section.spaces.follow(self.spaces, first(run, len));
+        section.grapheme = if len > 0 { 0 } else { section.grapheme };
+        len
+    }
+
+    /// Normalizes `raw`, which starts `offset` bytes into what `fill` was given.
+    #[inline(always)]
+    fn normalize(&self, section: &mut Section, mut raw: Raw<'_>, offset: usize, work: &mut Work<'_>) -> (usize, Halt) {
+        if self.spaces & ALWAYS_PREFIX != 0 && !section.has_text && !raw.bytes.is_empty() {
+            let Some(prefix) = work.room().first_mut() else { return (0, Halt::NoRoom) };
+            *prefix = b' ';
+            work.append(1, offset..offset);
+            section.spaces.held = usize::from(self.spaces & TRIM_END != 0);
+            section.has_text = true;
+        }
+        let mut at = 0;
+        loop {
+            if raw.bytes.first().is_some_and(u8::is_ascii) && !work.tracks() && section.spaces.is_past_start(self.spaces) {
+                let len = self.take_ascii(section, &raw, work.room());
+                work.state.len += len;
+                at += len;
+                raw.bytes = from(raw.bytes, len);
+            }
+            if raw.bytes.is_empty() {
+                return (at, if raw.closed { Halt::Boundary } else { Halt::NeedsInput });
+            }
+            let room = work.room();
+            if room.is_empty() {
+                return (at, Halt::NoRoom);
+            }
+            let (read, mut written) = match self.normalizer.replace(&raw, &mut section.grapheme, room) {
+                Ok(replaced) => replaced,
+                Err(halt) => return (at, halt),
+            };
+            let text = room.get_mut(..written).unwrap_or_default();
+            const MARKER_LEAD: u8 = 0xE0 | (MARKER as u32 >> 12) as u8;
+            if self.spaces & STATEFUL != 0 || self.spaces != 0 && text.iter().any(|&byte| byte == MARKER_LEAD) {
+                written = section.spaces.rewrite(self.spaces, text);
+            }
+            work.append(written, offset + at..offset + at + read);
+            at += read;
+            raw.bytes = from(raw.bytes, read);
+        }
+    }
+}
+
+impl<'a> Front<'a> for Full<'a> {
+    type State = State;
+    const START: State = State {
+        plain: 0,
+        token: Match { id: NO_ID, len: 0 },
+        in_text: Matcher::START,
+        after_token: false,
+        section: Section::START,
+    };
+    const NORMALIZES: bool = true;
+
+    fn read(cursor: &mut Cursor<'a>) -> Self {
+        Self::read(cursor)
+    }
+
+    #[inline(never)]
+    fn fill(&self, state: &mut State, raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt) {
+        let mut at = 0;
+        loop {
+            let rest = from(raw.bytes, at);
+            let search = self.search(work, raw.closed);
+            let (mut plain, mut token) = (Raw { bytes: rest, ..raw }, None);
+            if self.in_text.is_active(search.specials)
+                && let Some(unscanned) = rest.get(state.plain..)
+            {
+                let len;
+                (len, token) = state.in_text.scan(&self.in_text, unscanned, search);
+                state.plain += len;
+                plain.bytes = first(rest, state.plain);
+                plain.closed = token.map_or(raw.closed, |token| token.id != NO_ID);
+            }
+            let (read, halt) = self.normalize(&mut state.section, plain, at, work);
+            state.plain = state.plain.saturating_sub(read);
+            at += read;
+            if let Some(token) = token.filter(|_| read == plain.bytes.len()) {
+                state.in_text.pass(first(from(rest, read), token.len), search);
+                at += token.len;
+                if token.id == NO_ID {
+                    continue;
+                }
+                state.token = token;
+            }
+            if halt == Halt::Boundary {
+                work.state.len -= state.section.spaces.held;
+                state.section.spaces.held = 0;
+            }
+            return (at, halt);
+        }
+    }
+
+    #[inline(always)]
+    fn segment(&self, state: &mut State, work: &mut Work<'_>) -> Segment {
+        let section = &mut state.section;
+        let mut segment = Segment { end: work.state.len - section.spaces.held, closed: work.state.closed, token: None };
+        let search = self.search(work, segment.closed);
+        if self.in_window.is_active(search.specials) {
+            let unscanned = work.bytes.get(section.limit..segment.end).unwrap_or_default();
+            let (len, token) = section.in_window.scan(&self.in_window, unscanned, search);
+            section.limit += len;
+            segment = Segment { end: section.limit, closed: segment.closed || token.is_some(), token };
+        }
+        if !section.prefix_settled && segment.end > work.state.start {
+            section.prefix_settled = true;
+            if self.spaces & if state.after_token { PREFIX_LATER } else { PREFIX_FIRST } != 0 {
+                work.start_with_space();
+            }
+        }
+        if segment.closed && segment.token.is_none() && state.token.id != NO_ID {
+            // This one has left the text already, and takes none of the window.
+            work.state.origin = work.state.offset.wrapping_sub(state.token.len);
+            segment.token = Some(Match { len: 0, ..state.token });
+        }
+        segment
+    }
+
+    #[inline(always)]
+    fn pass(&self, state: &mut State, segment: Segment, work: &mut Work<'_>) -> bool {
+        let Some(token) = segment.token else { return false };
+        state.after_token = true;
+        if token.len == 0 {
+            state.token.id = NO_ID;
+            state.section = Section::START;
+            work.state.restart_window(1);
+        } else {
+            let text = first(from(work.bytes, segment.end), token.len);
+            state.section.in_window.pass(text, self.search(work, false));
+            state.section.limit += token.len;
+            state.section.prefix_settled = false;
+            work.state.restart_pieces(state.section.limit);
+        }
+        true
+    }
+
+    fn slide(state: &mut State, by: usize) {
+        state.section.limit = state.section.limit.saturating_sub(by);
+    }
+}

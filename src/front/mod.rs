@@ -1,0 +1,117 @@
+//! The stages before the splitter. They move the caller's text into the window, checked and
+//! normalized, and stop at added tokens.
+
+mod added;
+mod full;
+mod marks;
+mod normalize;
+mod rules;
+mod spaces;
+mod verbatim;
+
+pub use full::Full;
+pub use verbatim::Verbatim;
+
+use crate::encode::work::Work;
+use crate::format::cursor::{Cursor, from};
+use crate::utf8::{self, Checked};
+
+/// Why no more text went into the window.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Halt {
+    NoRoom,
+    NeedsInput,
+    InvalidUtf8,
+    /// The text is over, or an added token is next.
+    Boundary,
+}
+
+/// Text from the caller, not yet checked.
+#[derive(Clone, Copy)]
+pub struct Raw<'r> {
+    pub bytes: &'r [u8],
+    /// Nothing follows these bytes.
+    pub closed: bool,
+    /// Invalid UTF-8 reads as U+FFFD.
+    pub lossy: bool,
+}
+
+impl Raw<'_> {
+    /// The code point at `at` and its length.
+    #[inline(never)]
+    fn char_at(&self, at: usize) -> Result<(u32, usize), Halt> {
+        let rest = from(self.bytes, at);
+        let invalid = match utf8::check(rest) {
+            Checked::Char(code, len) => return Ok((code, len)),
+            Checked::CutShort if !self.closed => return Err(Halt::NeedsInput),
+            Checked::CutShort if rest.is_empty() => return Err(Halt::Boundary),
+            Checked::CutShort => rest.len(),
+            Checked::Invalid(len) => len,
+        };
+        if self.lossy { Ok((utf8::REPLACEMENT, invalid)) } else { Err(Halt::InvalidUtf8) }
+    }
+
+    /// The same for looking ahead, where the end of the text or a bad byte is just no character.
+    fn peek(&self, at: usize) -> Result<Option<(u32, usize)>, Halt> {
+        match self.char_at(at) {
+            Err(Halt::NeedsInput) => Err(Halt::NeedsInput),
+            other => Ok(other.ok()),
+        }
+    }
+}
+
+/// An added token and the number of bytes that it takes.
+#[derive(Clone, Copy)]
+pub struct Match {
+    pub id: u32,
+    pub len: usize,
+}
+
+/// The stretch of the window that the splitter may see.
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub end: usize,
+    /// No more text will join this stretch.
+    pub closed: bool,
+    /// The added token that follows it.
+    pub token: Option<Match>,
+}
+
+pub trait Front<'a>: Sized {
+    type State: Copy;
+    const START: Self::State;
+    /// Whether the window can differ from the text, and so needs a spare byte at its start.
+    const NORMALIZES: bool;
+
+    fn read(cursor: &mut Cursor<'a>) -> Self;
+
+    /// Moves text into the window, and returns how many bytes it took.
+    fn fill(&self, state: &mut Self::State, raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt);
+
+    fn segment(&self, state: &mut Self::State, work: &mut Work<'_>) -> Segment;
+
+    /// Moves on from `segment`, whose text and token have been encoded. Says whether text follows.
+    fn pass(&self, state: &mut Self::State, segment: Segment, work: &mut Work<'_>) -> bool;
+
+    /// Follows the window's bytes as they move `by` places towards its start.
+    fn slide(state: &mut Self::State, by: usize);
+}
+
+/// Copies the ASCII that starts `text` into `room`, and returns its length.
+#[inline(always)]
+fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
+    const STEP: usize = if cfg!(target_pointer_width = "64") { 16 } else { 4 };
+    let mut copied = 0;
+    for (from, to) in text.as_chunks::<STEP>().0.iter().zip(room.as_chunks_mut::<STEP>().0) {
+        if from.as_chunks().0.iter().fold(0, |all, word| all | u32::from_ne_bytes(*word)) & 0x8080_8080 != 0 {
+            break;
+        }
+        *to = *from;
+        copied += STEP;
+    }
+    while let (Some(&byte @ 0..0x80), Some(to)) = (text.get(copied), room.get_mut(copied)) {
+        *to = byte;
+        copied += 1;
+    }
+    copied
+}

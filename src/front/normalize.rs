@@ -1,0 +1,107 @@
+//! Replaces characters by table. Every normalizer, from lowercasing to NFC, is compiled to this form.
+
+use super::marks::{Compositions, hangul_letters};
+use super::rules::Rules;
+use super::{Halt, Raw};
+use crate::format::bits::Bits;
+use crate::format::code_map::CodeMap;
+use crate::format::cursor::{Cursor, first, from};
+use crate::format::flags::{mode, target};
+use crate::utf8;
+
+#[derive(Clone, Copy)]
+pub struct Normalizer<'a> {
+    pub mode: u32,
+    /// The action for each character, as an index into `traits` and `targets`.
+    actions: CodeMap<'a>,
+    traits: Bits<'a>,
+    targets: Bits<'a>,
+    /// Replacements, each after its length.
+    texts: &'a [u8],
+    pub(super) compositions: Compositions<'a>,
+    pub(super) rules: Rules<'a>,
+}
+
+/// A character and what the tables say of it.
+#[derive(Clone, Copy)]
+pub struct Char {
+    pub code: u32,
+    pub traits: u32,
+    pub target: u32,
+}
+
+/// How many bytes of text were replaced, and by how many.
+pub type Replaced = (usize, usize);
+
+impl<'a> Normalizer<'a> {
+    pub const UNCHANGED: Self = Self {
+        mode: mode::UNCHANGED,
+        actions: CodeMap::EMPTY,
+        traits: Bits::EMPTY,
+        targets: Bits::EMPTY,
+        texts: &[],
+        compositions: Compositions::EMPTY,
+        rules: Rules::EMPTY,
+    };
+
+    pub const fn read(cursor: &mut Cursor<'a>) -> Self {
+        Self {
+            mode: cursor.number(),
+            actions: cursor.code_map(),
+            traits: cursor.bits(),
+            targets: cursor.bits(),
+            texts: cursor.bytes(),
+            compositions: Compositions::read(cursor),
+            rules: Rules::read(cursor),
+        }
+    }
+
+    /// Whether what an ASCII character becomes can depend on a wider one after it.
+    #[inline(always)]
+    pub fn looks_ahead(&self) -> bool {
+        self.mode > mode::DECOMPOSE
+    }
+
+    #[inline(never)]
+    pub(super) fn look_up(&self, code: u32) -> Char {
+        let action = self.actions.get(code);
+        if action == 0 {
+            return Char { code, traits: 0, target: target::KEEP };
+        }
+        let target = self.targets.get(action);
+        // A character is stored as its difference from the original, so whole alphabets share an action.
+        let target = if target & target::TAG == target::CHAR { target ^ (code << target::TAG_BITS) } else { target };
+        Char { code, traits: self.traits.get(action), target }
+    }
+
+    /// Writes what the start of `raw` becomes into `room`.
+    #[inline(always)]
+    pub fn replace(&self, raw: &Raw<'_>, grapheme: &mut u8, room: &mut [u8]) -> Result<Replaced, Halt> {
+        let (code, len) = raw.char_at(0)?;
+        match self.mode {
+            mode::UNCHANGED => Ok((len, utf8::write(code, room, 0).ok_or(Halt::NoRoom)?)),
+            mode::DECOMPOSE | mode::COMPOSE => self.replace_with_marks(raw, self.look_up(code), len, room),
+            _ => self.replace_by_rule(raw, self.look_up(code), len, grapheme, room),
+        }
+    }
+
+    /// Writes the target of `char` at the start of `room`, and returns its length.
+    #[inline(never)]
+    pub(super) fn write(&self, char: Char, room: &mut [u8]) -> Result<usize, Halt> {
+        let value = char.target >> target::TAG_BITS;
+        let space = u32::from(b' ');
+        let (codes, count) = match (char.target & target::TAG, char.target) {
+            (target::TEXT, _) => {
+                let stored = from(self.texts, value as usize);
+                let text = stored.split_first().map_or(&[][..], |(&len, rest)| first(rest, len.into()));
+                room.get_mut(..text.len()).ok_or(Halt::NoRoom)?.copy_from_slice(text);
+                return Ok(text.len());
+            }
+            (target::CHAR, _) => ([value, 0, 0], 1),
+            (_, target::HANGUL) => hangul_letters(char.code),
+            (_, target::BETWEEN_SPACES) => ([space, char.code, space], 3),
+            _ => ([char.code, 0, 0], 1),
+        };
+        codes.iter().take(count).try_fold(0, |at, &code| utf8::write(code, room, at)).ok_or(Halt::NoRoom)
+    }
+}

@@ -1,0 +1,225 @@
+//! Unigram: the path of tokens with the highest score.
+//!
+//! Ties depend on rounding, so scores are added in the reference's width and order, and the running
+//! score restarts where the reference's does. A long piece is given out up to where all paths agree.
+
+use super::{Divided, Model, Spelling, cell};
+use crate::encode::options::Settings;
+use crate::encode::output::Stop;
+use crate::encode::work::{Work, slide};
+use crate::format::cursor::{Cursor, from, word_at};
+use crate::format::{ID_MASK, NO_ID};
+use crate::store::Lookup;
+use crate::store::packed::Packed;
+use crate::utf8;
+
+/// An `f32` in the first word, or an `f64` in both.
+type Score = [u32; 2];
+
+const ZERO: Score = [0; 2];
+/// SentencePiece takes its running score back to zero once it is further out than this.
+const RESET_BEYOND: f32 = 100_000.0;
+
+#[derive(Clone, Copy)]
+pub struct UnigramModel<'a> {
+    /// A token is flagged if another path through its text scores better, or nearly as well.
+    tokens: Packed<'a>,
+    scores: &'a [u8],
+    /// Scores are added as `f64`.
+    sums_wide: bool,
+    stored_wide: bool,
+    /// Each space starts a piece whose score starts from zero.
+    restarts: bool,
+    unknown_score: Score,
+    /// Within this distance of zero, no reset can fall inside one token.
+    calm: u32,
+    spelling: Spelling<'a>,
+}
+
+/// The search so far, in the cells.
+struct Lattice<'c> {
+    /// The positions from which every token has been tried.
+    done: &'c mut u32,
+    /// The positions whose `back` is in use.
+    known: &'c mut u32,
+    /// The position that the window starts at.
+    base: &'c mut u32,
+    /// How much was given out last time.
+    given: &'c mut u32,
+    /// The best scores of the positions that a token can reach from the current one.
+    ring: &'c mut [Score],
+    /// For each position after the first, the last token of its best path; zero if it has none.
+    back: &'c mut [u32],
+}
+
+impl Lattice<'_> {
+    #[inline(always)]
+    fn score(&mut self, at: usize) -> Option<&mut Score> {
+        let index = (*self.base as usize).wrapping_add(at) & self.ring.len().wrapping_sub(1);
+        self.ring.get_mut(index)
+    }
+
+    fn last_token(&self, at: usize) -> u32 {
+        self.back.get(at.wrapping_sub(1)).copied().unwrap_or(0)
+    }
+
+    fn before(&self, at: usize) -> usize {
+        at.saturating_sub(cell::parts(self.last_token(at)).1.max(1))
+    }
+
+    /// The last position that every path that can still win goes through.
+    fn agreed(&self, reach: usize) -> usize {
+        let done = *self.done as usize;
+        let mut agreed = done;
+        for at in (done + 1..done + reach + 1).filter(|&at| at <= *self.known as usize && self.last_token(at) != 0) {
+            let mut other = self.before(at);
+            while other != agreed && agreed > 0 {
+                if other > agreed { other = self.before(other) } else { agreed = self.before(agreed) }
+            }
+        }
+        agreed
+    }
+}
+
+fn wide([low, high]: Score) -> f64 {
+    f64::from_bits(u64::from(high) << 32 | u64::from(low))
+}
+
+fn magnitude([bits, _]: Score) -> u32 {
+    bits << 1 >> 1
+}
+
+impl<'a> UnigramModel<'a> {
+    pub const fn read(cursor: &mut Cursor<'a>) -> Self {
+        Self {
+            tokens: Packed::read(cursor),
+            scores: cursor.bytes(),
+            sums_wide: cursor.number() != 0,
+            stored_wide: cursor.number() != 0,
+            restarts: cursor.number() != 0,
+            unknown_score: [cursor.number(), cursor.number()],
+            calm: cursor.number(),
+            spelling: Spelling::read(cursor),
+        }
+    }
+
+    /// `sum` with the score of `id` added.
+    #[inline(always)]
+    fn add(&self, sum: Score, id: u32) -> Score {
+        let word = |index: u32| word_at(self.scores, index as usize * 4);
+        if !self.sums_wide {
+            let score = if id == NO_ID { self.unknown_score[0] } else { word(id) };
+            return [(f32::from_bits(sum[0]) + f32::from_bits(score)).to_bits(), 0];
+        }
+        let score = match (id, self.stored_wide) {
+            (NO_ID, _) => wide(self.unknown_score),
+            (_, true) => wide([word(2 * id), word(2 * id + 1)]),
+            (_, false) => f32::from_bits(word(id)).into(),
+        };
+        let bits = (wide(sum) + score).to_bits();
+        [bits as u32, (bits >> 32) as u32]
+    }
+
+    /// An integer that orders as the score does, since comparing floats is a library call.
+    #[inline(always)]
+    fn order(&self, [low, high]: Score) -> i64 {
+        let bits = if self.sums_wide { i64::from(high) << 32 | i64::from(low) } else { i64::from(low) << 32 };
+        if bits < 0 { i64::MIN - bits } else { bits }
+    }
+
+    /// Offers the path that goes from `at`, with score `here`, through the token `id`.
+    #[inline(never)]
+    fn offer(&self, lattice: &mut Lattice<'_>, at: usize, here: Score, id: u32, len: usize) -> Option<()> {
+        let (score, is_first) = (self.add(here, id), lattice.last_token(at + len) == 0);
+        let best = lattice.score(at + len)?;
+        if is_first || self.order(score) > self.order(*best) {
+            *best = score;
+            *lattice.back.get_mut(at + len - 1)? = cell::new(id, len);
+        }
+        Some(())
+    }
+
+    /// Tries every token that starts at `at`, and returns the length of the character there.
+    fn advance(&self, lattice: &mut Lattice<'_>, text: &[u8], at: usize, end: usize) -> Option<usize> {
+        let mut here = *lattice.score(at)?;
+        if !self.sums_wide && magnitude(here) > RESET_BEYOND.to_bits() {
+            for [score, _] in lattice.ring.iter_mut() {
+                *score = (f32::from_bits(*score) + -f32::from_bits(here[0])).to_bits();
+            }
+            here = ZERO;
+        }
+        let (text, most) = (from(text, at), end - at);
+        let char_len = utf8::read(text, 0)?.1.min(most);
+        let mut has_char = false;
+        for len in char_len..most.min(self.tokens.longest()).min(cell::POSITIONS - 1) + 1 {
+            if (len == most || utf8::is_boundary(text, len))
+                && let Some(value) = self.tokens.find(text, len)
+            {
+                has_char |= len == char_len;
+                self.offer(lattice, at, here, value & !self.tokens.flag() & ID_MASK, len)?;
+            }
+        }
+        if !has_char {
+            self.offer(lattice, at, here, NO_ID, char_len)?;
+        }
+        Some(char_len)
+    }
+
+    fn search(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Option<usize> {
+        let (text, len) = (from(work.bytes, work.state.start), end.checked_sub(work.state.start)?);
+        let reach = self.tokens.longest().clamp(4, cell::POSITIONS);
+        let ([done, known, base, given], rest) = work.cells.split_first_chunk_mut()?;
+        let (ring, back) = rest.split_at_mut_checked(2 * (reach + 1).next_power_of_two())?;
+        let first_back = 4 + ring.len();
+        let mut lattice = Lattice { done, known, base, given, ring: ring.as_chunks_mut().0, back };
+        if work.state.continuing {
+            let given = core::mem::take(lattice.given);
+            slide(lattice.back, given as usize, *lattice.known as usize);
+            *lattice.base = lattice.base.wrapping_add(given);
+            *lattice.done = lattice.done.checked_sub(given)?;
+            *lattice.known = lattice.known.checked_sub(given)?;
+        } else {
+            (*lattice.done, *lattice.known, *lattice.base, *lattice.given) = (0, 0, 0, 0);
+            *lattice.score(0)? = if self.restarts && text.first() == Some(&b' ') { ZERO } else { work.state.memo };
+        }
+        lattice.back.get_mut(*lattice.known as usize..len)?.fill(0);
+        *lattice.known = len as u32;
+        let mut at = *lattice.done as usize;
+        while at < len && (complete || at + reach <= len) {
+            at += self.advance(&mut lattice, text, at, len)?;
+        }
+        *lattice.done = at as u32;
+        let given = if complete { len } else { Some(lattice.agreed(reach)).filter(|&agreed| agreed > 0)? };
+        *lattice.given = given as u32;
+        work.state.memo = *lattice.score(len)?;
+        // The path is read backwards, and packed into the cells that it has left behind.
+        let (mut at, mut first) = (given, given);
+        while at > 0 {
+            let token = lattice.last_token(at);
+            (at, first) = (lattice.before(at), first - 1);
+            *lattice.back.get_mut(first)? = token;
+        }
+        work.state.pending = (first_back + first, first_back + given);
+        Some(work.state.start + given)
+    }
+}
+
+impl Model for UnigramModel<'_> {
+    #[inline(always)]
+    fn whole(&self, text: &[u8], len: usize, score: &mut Score, _: Settings) -> Option<u32> {
+        let id = self.tokens.find(text, len).filter(|&value| value < self.tokens.flag())?;
+        if !self.sums_wide && magnitude(*score) > self.calm {
+            return None;
+        }
+        *score = self.add(if self.restarts && text.first() == Some(&b' ') { ZERO } else { *score }, id & ID_MASK);
+        Some(id)
+    }
+
+    fn divide(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<Divided, Stop> {
+        self.search(work, end, complete).map(|end| Divided::Tokens { end }).ok_or(Stop::NeedsScratch)
+    }
+
+    fn spelling(&self) -> &Spelling<'_> {
+        &self.spelling
+    }
+}

@@ -1,0 +1,78 @@
+//! WordPiece: the longest token at each place, or one unknown token for the whole word.
+
+use super::{Divided, Model, cell};
+use crate::encode::options::Settings;
+use crate::encode::output::Stop;
+use crate::encode::work::Work;
+use crate::format::CONTINUATION;
+use crate::format::cursor::{Cursor, from};
+use crate::store::Lookup;
+use crate::store::packed::Packed;
+use crate::utf8;
+
+#[derive(Clone, Copy)]
+pub struct WordPieceModel<'a> {
+    /// Holds no token that is longer than a word may be.
+    tokens: Packed<'a>,
+    max_chars: usize,
+}
+
+/// In the memo while the rest of a word is known to have tokens.
+const VERIFIED: [u32; 2] = [1, 0];
+
+impl<'a> WordPieceModel<'a> {
+    pub const fn read(cursor: &mut Cursor<'a>) -> Self {
+        Self { tokens: Packed::read(cursor), max_chars: cursor.size() }
+    }
+
+    /// The id and length of the longest token in `window[start..end]`.
+    #[inline(never)]
+    fn longest(&self, window: &mut [u8], start: usize, end: usize, continues: bool) -> Option<(u32, usize)> {
+        // The byte before a later part of a word lends its place to the mark that such keys start with.
+        let marked = usize::from(continues);
+        let key = window.get_mut(start.checked_sub(marked)?..)?;
+        let lent = *key.first()?;
+        *key.first_mut()? = if continues { CONTINUATION } else { lent };
+        let found = (marked + 1..(end - start + marked).min(self.tokens.longest()) + 1)
+            .rev()
+            .filter(|&len| len == end - start + marked || utf8::is_boundary(key, len))
+            .find_map(|len| Some((self.tokens.find(key, len)?, len - marked)));
+        *key.first_mut()? = lent;
+        found
+    }
+}
+
+impl Model for WordPieceModel<'_> {
+    #[inline(always)]
+    fn whole(&self, text: &[u8], len: usize, _: &mut [u32; 2], _: Settings) -> Option<u32> {
+        self.tokens.find(text, len)
+    }
+
+    fn divide(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<Divided, Stop> {
+        let start = work.state.start;
+        let verified = work.state.memo == VERIFIED;
+        let len = end.saturating_sub(start);
+        let chars = || from(work.bytes, start).iter().take(len).filter(|&&byte| !utf8::is_continuation(byte)).count();
+        if !verified && (work.state.continuing || len > self.max_chars && chars() > self.max_chars) {
+            return Ok(Divided::Unknown);
+        } else if !complete || work.cells.is_empty() {
+            return Err(Stop::NeedsScratch);
+        }
+        // The cells may not hold all of a word's tokens, but all must exist before one is given.
+        let (mut at, mut count, mut stored_end) = (start, 0, start);
+        while at < end && !(verified && count == work.cells.len()) {
+            let Some((id, len)) = self.longest(work.bytes, at, end, verified || at > start) else {
+                work.state.memo = [0; 2];
+                return Ok(Divided::Unknown);
+            };
+            at += len;
+            if let Some(place) = work.cells.get_mut(count) {
+                *place = cell::new(id, len);
+                (count, stored_end) = (count + 1, at);
+            }
+        }
+        work.state.pending = (0, count);
+        (work.state.memo, work.state.kept) = if stored_end < end { (VERIFIED, 1) } else { ([0; 2], 0) };
+        Ok(Divided::Tokens { end: stored_end })
+    }
+}

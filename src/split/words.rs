@@ -1,0 +1,133 @@
+//! Cuts at white space and around punctuation: the splitter of word, character and WordPiece models.
+
+use super::{Classes, Cut, ENDED, FRESH, Splitter, of_byte, peek, skip_ascii};
+use crate::format::flags::word::{ALONE, BLANK, DASH, LETTER, SYMBOL};
+use crate::utf8;
+
+/// The punctuation of the word tokenizer, unless another set is given.
+pub const PUNCTUATION: &str = ",.:;?_!\"()'";
+
+/// The characters that the word tokenizer decodes with no space before them.
+pub const CLINGING: &str = ",.:;?!\"()'";
+
+/// The word tokenizer's classes for ASCII.
+pub const fn ascii_classes(punctuation: &str) -> [u8; 256] {
+    let mut classes = [0; 256];
+    let mut rest: &mut [u8] = classes.split_at_mut(128).0;
+    while let [others @ .., class] = rest {
+        let byte = others.len() as u8;
+        // Python counts the four information separators as white space.
+        *class = match byte {
+            0x09..=0x0D | 0x1C..=0x20 => BLANK,
+            _ if contains(punctuation.as_bytes(), byte) => ALONE,
+            b'-' => DASH,
+            _ => LETTER,
+        };
+        rest = others;
+    }
+    classes
+}
+
+const fn contains(mut bytes: &[u8], wanted: u8) -> bool {
+    while let [byte, rest @ ..] = bytes {
+        if *byte == wanted {
+            return true;
+        }
+        bytes = rest;
+    }
+    false
+}
+
+/// The splitter, given the classes of ASCII and a function for those of other characters.
+struct Scanner<'c, Wide> {
+    ascii: &'c [u8; 256],
+    /// Zero stands for a letter or white space.
+    wide: Wide,
+}
+
+impl<Wide: Fn(u32) -> u8> Scanner<'_, Wide> {
+    /// Settles the usual piece, which is all ASCII, without a call.
+    #[inline(always)]
+    fn extend(&self, text: &[u8], cut: Cut, closed: bool) -> Cut {
+        if cut.mode == FRESH {
+            let (start, class) = skip_ascii(self.ascii, text, cut.start, BLANK);
+            let (end, after) = match class {
+                LETTER => skip_ascii(self.ascii, text, start + 1, LETTER),
+                _ => (start + 1, class),
+            };
+            if after & (BLANK | ALONE) != 0 {
+                return Cut { start, end, mode: ENDED };
+            }
+        }
+        self.extend_any(text, cut, closed)
+    }
+
+    #[inline(always)]
+    fn extend_any(&self, text: &[u8], mut cut: Cut, closed: bool) -> Cut {
+        loop {
+            let (mut class, mut len) = peek(self.ascii, text, cut.end, |code| match (self.wide)(code) {
+                0 if utf8::is_white_space(code) => BLANK,
+                0 => LETTER,
+                class => class,
+            });
+            if class == DASH {
+                match text.get(cut.end + 1) {
+                    Some(&next) if of_byte(self.ascii, next) == DASH => (class, len) = (ALONE, 2),
+                    None if !closed => return cut,
+                    _ => class = LETTER,
+                }
+            }
+            match (cut.mode, class) {
+                (mode, _) if len == 0 && (mode == FRESH || !closed) => return cut,
+                (FRESH, BLANK) => cut = Cut::fresh(cut.end + len),
+                (FRESH, LETTER | SYMBOL) => (cut.end, cut.mode) = (cut.end + len, class),
+                (FRESH, _) => return Cut { end: cut.end + len, mode: ENDED, ..cut },
+                (mode, _) if mode == class => cut.end += len,
+                _ => return Cut { mode: ENDED, ..cut },
+            }
+        }
+    }
+}
+
+impl Splitter for Classes<'_> {
+    #[inline(always)]
+    fn extend(&self, text: &[u8], cut: Cut, closed: bool) -> Cut {
+        Scanner { ascii: self.ascii, wide: |code| self.wide.get(code) as u8 }.extend(text, cut, closed)
+    }
+}
+
+/// The word tokenizer's splitter on its own.
+///
+/// It equals Python's `re.split(r'([,.:;?_!"()\']|--|\s)', text)` with the blank items dropped.
+///
+/// ```
+/// let pieces = flashtok::WordSplitter::DEFAULT.split("Hello, world--it's me.");
+/// assert!(pieces.eq(["Hello", ",", "world", "--", "it", "'", "s", "me", "."]));
+/// ```
+#[derive(Clone, Debug)]
+pub struct WordSplitter<'p> {
+    ascii: [u8; 256],
+    punctuation: &'p str,
+}
+
+impl<'p> WordSplitter<'p> {
+    /// Splits around `,.:;?_!"()'`.
+    pub const DEFAULT: WordSplitter<'static> = WordSplitter::new(PUNCTUATION);
+
+    /// Makes each character of `punctuation` a piece by itself.
+    pub const fn new(punctuation: &'p str) -> Self {
+        Self { ascii: ascii_classes(punctuation), punctuation }
+    }
+
+    /// The pieces of `text`, borrowed from it.
+    pub fn split<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> + Clone {
+        let is_punctuation = |code| !utf8::is_white_space(code) && self.punctuation.chars().any(|c| c as u32 == code);
+        let mut at = 0;
+        core::iter::from_fn(move || {
+            let scanner = Scanner { ascii: &self.ascii, wide: |code| if is_punctuation(code) { ALONE } else { 0 } };
+            let cut = scanner.extend(text.as_bytes(), Cut::fresh(at), true);
+            at = cut.end;
+            text.get(cut.start..cut.end).filter(|piece| !piece.is_empty())
+        })
+    }
+}

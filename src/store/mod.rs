@@ -1,0 +1,26 @@
+//! Where tokens are kept, and how models look them up.
+
+pub mod packed;
+pub mod parents;
+mod phf_set;
+
+/// Finds a token by its bytes.
+pub trait Lookup {
+    /// The value of the token that is the first `len` bytes of `text`: its id, perhaps with
+    /// [`Lookup::flag`] set. Bytes after those only make the search faster.
+    fn find(&self, text: &[u8], len: usize) -> Option<u32>;
+
+    /// The bit that sets some tokens apart. Each model gives it a meaning.
+    fn flag(&self) -> u32;
+
+    /// The length of the longest token.
+    fn longest(&self) -> usize;
+}
+
+/// Finds the token that two neighbouring BPE symbols merge into.
+pub trait Merges: Lookup {
+    /// The value of the token that is the first `len` bytes of `text`, and whose parents `ids` gives.
+    fn merged(&self, text: &[u8], len: usize, ids: impl FnOnce() -> (u32, u32)) -> Option<u32>;
+}
+
+pub use phf_set::PhfSet;
