@@ -34,7 +34,11 @@ impl<'a> Ftk<'a> {
     pub fn load(bytes: &'a [u8]) -> Result<Self, LoadError> {
         let file = Self::load_trusted(bytes)?;
         let checked = bytes.get(CHECKED_FROM..file.size()).unwrap_or_default();
-        if xxhash_rust::xxh32::xxh32(checked, 0) == word_at(file.header, 12) { Ok(file) } else { Err(LoadError::Checksum) }
+        if xxhash_rust::xxh32::xxh32(checked, 0) == word_at(file.header, 12) {
+            Ok(file)
+        } else {
+            Err(LoadError::Checksum)
+        }
     }
 
     /// [`load`](Self::load) without the checksum, for a file that is part of the program. Damage

@@ -54,7 +54,15 @@ enum Progress {
 impl<'e, 't, 'a, F: Family<'a>, S: AsMut<[u32]>, R> IdReader<'e, 't, 'a, F, S, R> {
     /// The text is everything up to the reader's end.
     pub fn new(encoder: &'e mut Encoder<'t, 'a, F, S>, reader: R) -> Self {
-        Self { encoder, reader, buffer: [0; 64], unread: 0..0, progress: Progress::NeedsBytes, left_out: 0, failure: None }
+        Self {
+            encoder,
+            reader,
+            buffer: [0; 64],
+            unread: 0..0,
+            progress: Progress::NeedsBytes,
+            left_out: 0,
+            failure: None,
+        }
     }
 
     /// [`Encoded::left_out`](crate::Encoded::left_out) for the text so far.

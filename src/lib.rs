@@ -22,6 +22,7 @@
 #![deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 #[cfg(feature = "build")]
+#[macro_use]
 extern crate std;
 
 #[cfg(feature = "build")]

@@ -14,7 +14,7 @@ use crate::split::words::{PUNCTUATION, ascii_classes};
 use crate::store::PhfSet;
 
 /// The words of scratch space in the encoders of a vocabulary that was loaded at run time.
-pub const DEFAULT_SCRATCH: usize = 384;
+pub const DEFAULT_SCRATCH: usize = 400;
 
 /// Turns text into ids. It borrows its tables and never changes, so it can be a `static` in flash.
 ///

@@ -43,12 +43,22 @@ impl<'a> Detokenizer<'a> {
     /// The reverse of [`Tokenizer::from_phf`](crate::Tokenizer::from_phf). `special_ids` are the
     /// tokens that [`Decoder::skip_specials`] leaves out. `spaced` is for words, not characters.
     pub const fn from_phf(tokens: &'a phf::OrderedSet<&'static str>, special_ids: &'a [u32], spaced: bool) -> Self {
-        Self { id_count: tokens.len() as u32, style: 0, prefix: &[], source: Source::Phf { tokens, special_ids, spaced } }
+        Self {
+            id_count: tokens.len() as u32,
+            style: 0,
+            prefix: &[],
+            source: Source::Phf { tokens, special_ids, spaced },
+        }
     }
 
     /// A decoder that keeps or skips special tokens as the vocabulary's own tool does by default.
     pub const fn decoder(&self) -> Decoder<'_, 'a> {
-        Decoder { tables: self, state: State::START, resumed: 0, skips_specials: self.style & style::SKIPS_SPECIALS != 0 }
+        Decoder {
+            tables: self,
+            state: State::START,
+            resumed: 0,
+            skips_specials: self.style & style::SKIPS_SPECIALS != 0,
+        }
     }
 
     /// Whether `id` is a special token, such as `<|endoftext|>`.
@@ -139,7 +149,11 @@ impl Decoder<'_, '_> {
     }
 
     /// [`decode`](Self::decode) into anything that implements `core::fmt::Write`.
-    pub fn decode_to_writer<I: Copy + Into<u32>>(&mut self, ids: &[I], writer: &mut impl fmt::Write) -> Result<(), DecodeError> {
+    pub fn decode_to_writer<I: Copy + Into<u32>>(
+        &mut self,
+        ids: &[I],
+        writer: &mut impl fmt::Write,
+    ) -> Result<(), DecodeError> {
         self.decode_within(ids, usize::MAX, writer)
     }
 
@@ -156,7 +170,11 @@ impl Decoder<'_, '_> {
             let len = buffer.len().min(room - written);
             let result = self.run(ids.get(read..).unwrap_or_default(), true, buffer.get_mut(..len).unwrap_or_default());
             let (len, stop) = result.map_or_else(|error| (error.written, Some(error)), |len| (len, None));
-            writer.write_str(as_text(&buffer, len)).map_err(|_| DecodeError { cause: DecodeCause::Writer, read, written })?;
+            writer.write_str(as_text(&buffer, len)).map_err(|_| DecodeError {
+                cause: DecodeCause::Writer,
+                read,
+                written,
+            })?;
             let Some(stop) = stop else { return Ok(()) };
             (read, written) = (read + stop.read, written + len);
             if stop.cause != DecodeCause::OutputFull || len == 0 {
@@ -182,7 +200,12 @@ impl Decoder<'_, '_> {
 
     /// The hot loop: copies tokens that need no rule but a space before them.
     #[inline(always)]
-    fn copy_plain<'i, I: Copy + Into<u32>>(&self, ids: &'i [I], out: &mut [u8], mut written: usize) -> (&'i [I], usize) {
+    fn copy_plain<'i, I: Copy + Into<u32>>(
+        &self,
+        ids: &'i [I],
+        out: &mut [u8],
+        mut written: usize,
+    ) -> (&'i [I], usize) {
         const BLOCK: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };
         let (tables, state) = (self.tables, &self.state);
         let is_settled = state.has_token && state.past_start && state.partial_len == 0 && self.resumed == 0;

@@ -21,8 +21,14 @@ pub struct State {
 }
 
 impl State {
-    pub const START: Self =
-        Self { has_token: false, past_start: false, partial: [0; 4], partial_len: 0, held_spaces: 0, previous_id: u32::MAX };
+    pub const START: Self = Self {
+        has_token: false,
+        past_start: false,
+        partial: [0; 4],
+        partial_len: 0,
+        held_spaces: 0,
+        previous_id: u32::MAX,
+    };
 }
 
 /// Writes one token. If the output fills up, the token is written again later from the same
@@ -45,7 +51,8 @@ impl Writer<'_> {
     fn put(&mut self, char: &[u8]) {
         if self.skip > 0 {
             self.skip = self.skip.saturating_sub(char.len());
-        } else if let Some(place) = self.out.get_mut(self.written..self.written + char.len()).filter(|_| !self.is_full) {
+        } else if let Some(place) = self.out.get_mut(self.written..self.written + char.len()).filter(|_| !self.is_full)
+        {
             place.iter_mut().zip(char).for_each(|(to, from)| *to = *from);
             self.written += char.len();
         } else {

@@ -56,7 +56,15 @@ impl<'f, I> Fixed<'f, I> {
     /// Fills all of `ids`, and `mask` with 1 for a token and 0 for padding. Pads and cuts on the right.
     pub const fn new(ids: &'f mut [I], mask: &'f mut [u8]) -> Self {
         let side = Side::Right;
-        Self { ids, mask, type_ids: None, pad_id: None, pad_side: side, truncate_side: side, truncate: Truncate::Longest }
+        Self {
+            ids,
+            mask,
+            type_ids: None,
+            pad_id: None,
+            pad_side: side,
+            truncate_side: side,
+            truncate: Truncate::Longest,
+        }
     }
 
     /// Also writes which text each id belongs to, as the template says.
@@ -157,7 +165,8 @@ impl<'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'_, 'a, F, S
     ) -> Result<Fitted, EncodeError> {
         let info = &self.core.parts.info;
         let template = if second.is_some() { info.pair } else { info.single };
-        let pad = pad_id.or(info.pad_id()).or(info.eos_id()).filter(|&id| id < info.id_count && roles & !info.roles == 0);
+        let pad =
+            pad_id.or(info.pad_id()).or(info.eos_id()).filter(|&id| id < info.id_count && roles & !info.roles == 0);
         let pad = pad.ok_or(refusal(EncodeCause::NoSuchToken))?;
         let room = ids.len().checked_sub(template.items().filter(|item| item.is_on(roles)).count());
         let lengths_agree = mask.len() == ids.len() && type_ids.as_ref().is_none_or(|types| types.len() == ids.len());
@@ -214,7 +223,8 @@ impl<'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'_, 'a, F, S
         let mut read = 0;
         loop {
             let len = if skip > 0 { skip.min(ids.len()) } else { ids.len() };
-            let (len, left_out) = match self.finish(from(text.as_bytes(), read), ids.get_mut(..len).unwrap_or_default()) {
+            let (len, left_out) = match self.finish(from(text.as_bytes(), read), ids.get_mut(..len).unwrap_or_default())
+            {
                 Ok(encoded) => (encoded.len, encoded.left_out),
                 Err(error) if error.cause != EncodeCause::OutputFull => return Err(error),
                 Err(error) if skip > 0 && len > 0 => {

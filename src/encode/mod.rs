@@ -84,7 +84,13 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
     }
 
     #[inline(never)]
-    fn run<I: Item>(&mut self, scratch: &mut [u32], bytes: &[u8], last: bool, items: &mut [I]) -> Result<Encoded, EncodeError> {
+    fn run<I: Item>(
+        &mut self,
+        scratch: &mut [u32],
+        bytes: &[u8],
+        last: bool,
+        items: &mut [I],
+    ) -> Result<Encoded, EncodeError> {
         let (info, settings) = (&self.parts.info, self.settings);
         let refuse = |cause| Err(EncodeError { cause, read: 0, written: 0 });
         if info.id_count.saturating_sub(1) > I::MAX_ID {
@@ -112,7 +118,9 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
             }
             Err(Stop::OutputFull) => EncodeCause::OutputFull,
             Err(Stop::InvalidUtf8) => EncodeCause::InvalidUtf8 { offset: work.state.offset },
-            Err(Stop::Unknown) => EncodeCause::Unknown { start: work.state.origin, end: work.source_end(work.state.start) },
+            Err(Stop::Unknown) => {
+                EncodeCause::Unknown { start: work.state.origin, end: work.source_end(work.state.start) }
+            }
             Err(Stop::NeedsScratch) => EncodeCause::NeedsScratch,
             Err(Stop::NeedsRestart) => EncodeCause::NeedsRestart,
         };

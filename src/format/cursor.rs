@@ -19,6 +19,11 @@ impl<'a> Cursor<'a> {
         self.intact && self.rest.is_empty()
     }
 
+    /// How many bytes are left.
+    pub const fn len(&self) -> usize {
+        self.rest.len()
+    }
+
     /// An unsigned LEB128 number.
     #[inline(never)]
     pub const fn number(&mut self) -> u32 {

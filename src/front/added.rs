@@ -11,7 +11,7 @@ use crate::utf8::{self, Checked};
 /// Added tokens in the order of their bytes.
 #[derive(Clone, Copy)]
 pub struct Added<'a> {
-    count: u32,
+    pub count: u32,
     /// The flags of the tokens that are always found, and of all tokens, each with a bit for "any".
     summary: [u8; 2],
     /// A bit for each byte that starts a token.
@@ -44,7 +44,10 @@ struct Undecided;
 enum Probe {
     /// Text of this length.
     Plain(usize),
-    Token { value: u32, len: usize },
+    Token {
+        value: u32,
+        len: usize,
+    },
 }
 
 impl<'a> Added<'a> {

@@ -81,6 +81,12 @@ impl<'a> Full<'a> {
         full
     }
 
+    /// The number of added tokens, the normalizer's mode and the flags for spaces.
+    #[cfg(feature = "build")]
+    pub fn outline(&self) -> (u32, u32, u32) {
+        (self.in_text.count.saturating_add(self.in_window.count), self.normalizer.mode, self.spaces)
+    }
+
     fn search(&self, work: &Work<'_>, closed: bool) -> Search<'_> {
         Search { specials: work.settings.recognizes_specials(), closed, word_chars: &self.word_chars }
     }
@@ -89,11 +95,14 @@ impl<'a> Full<'a> {
     #[inline(always)]
     fn take_ascii(&self, section: &mut Section, raw: &Raw<'_>, room: &mut [u8]) -> usize {
         let text = if self.ascii.is_some() { raw.bytes.get(..ASCII_RUN).unwrap_or(raw.bytes) } else { raw.bytes };
-        let mut len = copy_ascii(text, room);
-        if self.normalizer.looks_ahead() && !raw.bytes.get(len).map_or(raw.closed, u8::is_ascii) {
-            len = len.saturating_sub(1);
-        }
-        let Some(map) = self.ascii else { return len };
+        let len = copy_ascii(text, room);
+        // The last character waits for the normalizer if the next one could change it.
+        let settled = |len: usize| {
+            let is_plain = |&byte: &u8| self.ascii.map_or(byte, |map| of_byte(map, byte)).is_ascii();
+            let waits = self.normalizer.looks_ahead() && !raw.bytes.get(len).map_or(raw.closed, is_plain);
+            len.saturating_sub(waits.into())
+        };
+        let Some(map) = self.ascii else { return settled(len) };
         let run = room.get_mut(..len).unwrap_or_default();
         let stop = if self.spaces & COLLAPSE == 0 {
             run.iter_mut().position(|byte| {
@@ -109,7 +118,7 @@ impl<'a> Full<'a> {
                 !byte.is_ascii() || repeats
             })
         };
-        let len = stop.unwrap_or(len);
+        let len = settled(stop.unwrap_or(len));
         section.spaces.follow(self.spaces, first(run, len));
         section.grapheme = if len > 0 { 0 } else { section.grapheme };
         len
@@ -127,7 +136,10 @@ impl<'a> Full<'a> {
         }
         let mut at = 0;
         loop {
-            if raw.bytes.first().is_some_and(u8::is_ascii) && !work.tracks() && section.spaces.is_past_start(self.spaces) {
+            if raw.bytes.first().is_some_and(u8::is_ascii)
+                && !work.tracks()
+                && section.spaces.is_past_start(self.spaces)
+            {
                 let len = self.take_ascii(section, &raw, work.room());
                 work.state.len += len;
                 at += len;

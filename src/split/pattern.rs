@@ -49,7 +49,10 @@ impl<'a> Pattern<'a> {
 
     #[inline(never)]
     fn peek(&self, text: &[u8], at: usize) -> (u8, usize) {
-        peek(self.classes.ascii, text, at, |code| self.classes.wide.get(code) as u8)
+        peek(self.classes.ascii, text, at, |code| match self.classes.wide.get(code) as u8 {
+            0 => OTHER,
+            class => class,
+        })
     }
 
     /// Skips the characters with a class in `mask`.

@@ -1,0 +1,47 @@
+//! Compiles the built-in vocabularies, with the same modules that the `build` feature offers.
+
+// Only part of each module is needed here.
+#![allow(dead_code)]
+
+#[path = "src/format/mod.rs"]
+mod format;
+#[path = "src/split/mod.rs"]
+mod split;
+#[path = "src/utf8.rs"]
+mod utf8;
+
+#[path = "src/build"]
+mod build {
+    pub mod compile;
+    pub mod definition;
+    pub mod emit {
+        pub mod rust;
+    }
+    pub mod error;
+    pub mod patterns;
+    pub mod train;
+}
+
+use std::path::PathBuf;
+
+use build::emit::rust;
+use build::error::Result;
+use build::train::{bpe::BpeTrainer, words::WordTrainer};
+
+const BPE_SIZE: usize = 1000;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=vocab/corpus.txt");
+    let corpus = std::fs::read("vocab/corpus.txt")?;
+    let words = WordTrainer::words().train(|splitter, counts| counts.add_text(splitter, &corpus[..]))?;
+    let bpe = BpeTrainer::new(BPE_SIZE).train(|splitter, counts| counts.add_text(splitter, &corpus[..]))?;
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    for (name, files) in
+        [("words", rust::phf(&words, "words")?), ("bpe", rust::packed(build::compile::compile(&bpe, false)?, "bpe"))]
+    {
+        for (ending, bytes) in files {
+            std::fs::write(folder.join(name).with_extension(ending), bytes)?;
+        }
+    }
+    Ok(())
+}

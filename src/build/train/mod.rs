@@ -1,0 +1,5 @@
+//! Makes vocabularies from a corpus.
+
+pub mod bpe;
+pub mod counts;
+pub mod words;
