@@ -140,6 +140,13 @@ pub struct TextWriter<'t, 'a, W> {
 /// One buffer of text, and what comes after it: the ids that are left, nothing, or an error.
 type Batch<'i, I> = (usize, Result<Option<&'i [I]>, DecodeError>);
 
+/// What is left of `text` after a write. The traits' own `write_all` panics on a count that cannot be right.
+fn unwritten<E>(text: &[u8], written: Result<usize, E>) -> Result<&[u8], Error<E>> {
+    let written = written.map_err(Error::Io)?;
+    let broken = Error::Decode(DecodeError { cause: DecodeCause::Writer, read: 0, written: 0 });
+    text.get(written..).filter(|_| written > 0).ok_or(broken)
+}
+
 impl<'t, 'a, W> TextWriter<'t, 'a, W> {
     /// Writes what `decoder` decodes to `writer`.
     pub fn new(decoder: Decoder<'t, 'a>, writer: W) -> Self {
@@ -168,7 +175,10 @@ impl<'t, 'a, W> TextWriter<'t, 'a, W> {
         let (mut buffer, mut rest) = ([0; 64], Some(ids));
         while let Some(ids) = rest {
             let (len, then) = self.step(ids, last, &mut buffer);
-            self.writer.write_all(buffer.get(..len).unwrap_or_default()).map_err(Error::Io)?;
+            let mut text = buffer.get(..len).unwrap_or_default();
+            while !text.is_empty() {
+                text = unwritten(text, self.writer.write(text))?;
+            }
             rest = then.map_err(Error::Decode)?;
         }
         Ok(())
@@ -183,7 +193,10 @@ impl<'t, 'a, W> TextWriter<'t, 'a, W> {
         let (mut buffer, mut rest) = ([0; 64], Some(ids));
         while let Some(ids) = rest {
             let (len, then) = self.step(ids, last, &mut buffer);
-            self.writer.write_all(buffer.get(..len).unwrap_or_default()).await.map_err(Error::Io)?;
+            let mut text = buffer.get(..len).unwrap_or_default();
+            while !text.is_empty() {
+                text = unwritten(text, self.writer.write(text).await)?;
+            }
             rest = then.map_err(Error::Decode)?;
         }
         Ok(())
