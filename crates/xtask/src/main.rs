@@ -1,0 +1,59 @@
+//! The project's own commands.
+
+mod budget;
+mod cargo;
+mod cost;
+mod cpu;
+mod elf;
+mod emulator;
+mod example;
+mod host;
+mod no_panic;
+mod paths;
+mod peers;
+mod qemu;
+mod report;
+mod runner;
+mod story;
+mod table;
+mod targets;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Builds, checks and measures flashtok's firmware")]
+enum Command {
+    /// Measures what a vocabulary costs on a microcontroller: instructions, flash and RAM
+    Cost(cost::Args),
+    /// Runs the firmware examples on every processor, and compares their ids with the host's
+    Qemu(qemu::Args),
+    /// Runs one firmware under QEMU, and prints its defmt log
+    Run(runner::Args),
+    /// Fails if any way to load, encode or decode can reach a panic or an allocator
+    NoPanic(no_panic::Args),
+    /// Fails if instructions, flash or RAM have grown by more than 3%
+    Budget(budget::Args),
+    /// Prints the figures for microcontrollers as Markdown tables
+    Report(targets::Data),
+    /// Measures other tokenizers in the same firmware
+    Peers(targets::Data),
+    /// Runs a small language model on a Cortex-M4F, and compares its story with the host's
+    Story(story::Args),
+    #[command(hide = true)]
+    Embed(host::Source),
+}
+
+fn main() -> std::process::ExitCode {
+    let result = match Command::parse() {
+        Command::Cost(args) => cost::run(&args),
+        Command::Qemu(args) => qemu::run(&args),
+        Command::Run(args) => runner::run(&args),
+        Command::NoPanic(args) => no_panic::run(&args),
+        Command::Budget(args) => budget::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Peers(args) => peers::run(&args),
+        Command::Story(args) => story::run(&args),
+        Command::Embed(args) => host::embed(&args),
+    };
+    result.inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()
+}

@@ -1,0 +1,3 @@
+fn main() -> Result<(), flashtok::build::Error> {
+    flashtok::build::WordTrainer::words().train_files(&["../../vocab/corpus.txt"])?.embed("vocab")
+}
