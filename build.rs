@@ -32,6 +32,12 @@ const BPE_SIZE: usize = 1000;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=vocab/corpus.txt");
+    // Hosts get a cache and vector code, which would only take up a microcontroller's flash.
+    println!("cargo::rustc-check-cfg=cfg(host)");
+    let target = |key: &str| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    if target("POINTER_WIDTH") == "64" && target("OS") != "none" || target("ARCH") == "wasm32" {
+        println!("cargo::rustc-cfg=host");
+    }
     let corpus = std::fs::read("vocab/corpus.txt")?;
     let words = WordTrainer::words().train(|splitter, counts| counts.add_text(splitter, &corpus[..]))?;
     let bpe = BpeTrainer::new(BPE_SIZE).train(|splitter, counts| counts.add_text(splitter, &corpus[..]))?;

@@ -6,11 +6,15 @@ use crate::encode::work::Work;
 use crate::format::cursor::Cursor;
 use crate::format::kind;
 use crate::front::{Front, Full, Verbatim};
+#[cfg(host)]
+use crate::host::cuts::{Cuts, SureCuts, before_spaces};
 use crate::info::Info;
 use crate::model::bpe::BpeModel;
 use crate::model::unigram::UnigramModel;
 use crate::model::word::WordModel;
 use crate::model::word_piece::WordPieceModel;
+#[cfg(host)]
+use crate::model::{Forgets, Model};
 use crate::split::Classes;
 use crate::split::joins::Joins;
 use crate::split::pattern::Pattern;
@@ -35,6 +39,16 @@ pub trait Family<'a>: Sized {
         stretch: pieces::Stretch,
         output: &mut Output<'_, I>,
     ) -> Result<(), Stop>;
+
+    /// Where text can be cut into chunks that encode alone, if it can.
+    #[cfg(host)]
+    #[doc(hidden)]
+    fn cuts(&self) -> Option<Cuts>;
+
+    /// Whether the ids of `chunk` are the same wherever it stands.
+    #[cfg(host)]
+    #[doc(hidden)]
+    fn may_cache(&self, chunk: &[u8]) -> bool;
 }
 
 macro_rules! family {
@@ -62,6 +76,20 @@ macro_rules! family {
                 output: &mut Output<'_, I>,
             ) -> Result<(), Stop> {
                 pieces::encode(&self.splitter, &self.model, info, work, stretch, output)
+            }
+
+            #[cfg(host)]
+            fn cuts(&self) -> Option<Cuts> {
+                match self.model.forgets() {
+                    Forgets::AtEachPiece => Some(self.splitter.cuts()),
+                    Forgets::AtSpaces => Some(before_spaces(self.splitter.cuts())),
+                    Forgets::Never => None,
+                }
+            }
+
+            #[cfg(host)]
+            fn may_cache(&self, chunk: &[u8]) -> bool {
+                self.model.forgets() == Forgets::AtEachPiece || chunk.first() == Some(&b' ')
             }
         }
     };
@@ -149,6 +177,20 @@ macro_rules! any_of {
             ) -> Result<(), Stop> {
                 match &self.0 {
                     $(Choice::$name(family) => family.encode_segment(info, work, stretch, output),)*
+                }
+            }
+
+            #[cfg(host)]
+            fn cuts(&self) -> Option<Cuts> {
+                match &self.0 {
+                    $(Choice::$name(family) => family.cuts(),)*
+                }
+            }
+
+            #[cfg(host)]
+            fn may_cache(&self, chunk: &[u8]) -> bool {
+                match &self.0 {
+                    $(Choice::$name(family) => family.may_cache(chunk),)*
                 }
             }
         }

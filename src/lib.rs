@@ -36,6 +36,8 @@ pub mod family;
 mod format;
 mod front;
 mod ftk;
+#[cfg(host)]
+mod host;
 mod info;
 #[cfg(any(feature = "embedded-io", feature = "embedded-io-async"))]
 pub mod io;

@@ -11,13 +11,17 @@ use crate::front::{Front, Halt, Raw};
 use crate::tokenizer::Parts;
 
 /// One call's input.
-pub struct Input<'i> {
+pub struct Input<'i, 'c> {
     pub bytes: &'i [u8],
     pub read: usize,
     /// The text ends with these bytes.
     pub last: bool,
     /// Bytes from earlier calls that the front could not yet decide on.
     pub carry: &'i mut [u8],
+    #[cfg(host)]
+    pub cache: Option<&'i mut crate::host::cache::Cache<'c>>,
+    #[cfg(not(host))]
+    pub cache: core::marker::PhantomData<&'c ()>,
 }
 
 pub type FrontState<'a, F> = <<F as Family<'a>>::Front as Front<'a>>::State;
@@ -34,7 +38,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
         &self,
         front: &mut FrontState<'a, F>,
         work: &mut Work<'_>,
-        input: &mut Input<'_>,
+        input: &mut Input<'_, '_>,
         output: &mut Output<'_, I>,
     ) -> Result<bool, Stop> {
         while let Some(item) = self.info.single.get(work.state.step.into()) {
@@ -56,7 +60,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
         &self,
         front: &mut FrontState<'a, F>,
         work: &mut Work<'_>,
-        input: &mut Input<'_>,
+        input: &mut Input<'_, '_>,
         output: &mut Output<'_, I>,
     ) -> Result<bool, Stop> {
         loop {
@@ -69,7 +73,11 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
             loop {
                 let segment = self.front.segment(front, work);
                 let stretch = Stretch { end: segment.end, closed: segment.closed, jammed };
-                self.model.encode_segment(&self.info, work, stretch, output)?;
+                match input.cache {
+                    #[cfg(host)]
+                    Some(ref mut cache) => self.encode_cached(cache, work, stretch, output)?,
+                    _ => self.model.encode_segment(&self.info, work, stretch, output)?,
+                }
                 if !segment.closed {
                     break;
                 }
@@ -115,7 +123,12 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
 
     /// Gives the front the carried bytes and then the input, and carries what it cannot decide on.
     #[inline(always)]
-    fn fill(&self, front: &mut FrontState<'a, F>, work: &mut Work<'_>, input: &mut Input<'_>) -> Result<Halt, Stop> {
+    fn fill(
+        &self,
+        front: &mut FrontState<'a, F>,
+        work: &mut Work<'_>,
+        input: &mut Input<'_, '_>,
+    ) -> Result<Halt, Stop> {
         let mut through_carry = work.state.carried > 0;
         loop {
             let (rest, carried) = (from(input.bytes, input.read), work.state.carried);

@@ -18,6 +18,8 @@ use crate::error::{EncodeCause, EncodeError};
 use crate::family::Family;
 use crate::format::cursor::from;
 use crate::front::Front;
+#[cfg(host)]
+use crate::host::cache::Cache;
 use crate::tokenizer::Parts;
 
 /// What a call to an encoder produced.
@@ -65,6 +67,8 @@ struct Core<'t, 'a, F: Family<'a>> {
     state: State,
     front: FrontState<'a, F>,
     settings: Settings,
+    #[cfg(host)]
+    cache: Option<Cache<'t>>,
 }
 
 impl<'a, F: Family<'a>> Core<'_, 'a, F> {
@@ -73,6 +77,10 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
         self.state = State::new(headroom::<F>());
         self.state.step = (!separates && self.parts.info.roles & 1 != 0) as u8;
         self.front = F::Front::START;
+        #[cfg(host)]
+        if self.settings.continues() {
+            self.front = F::Front::CONTINUING;
+        }
     }
 
     /// Drops an unfinished text.
@@ -106,7 +114,16 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
         self.state.in_text = true;
         let origins = origins.as_chunks_mut().0;
         let mut work = Work { state: &mut self.state, settings, bytes: as_bytes(window), origins, cells };
-        let mut input = Input { bytes, read: 0, last, carry: as_bytes(carry) };
+        let mut input = Input {
+            bytes,
+            read: 0,
+            last,
+            carry: as_bytes(carry),
+            #[cfg(host)]
+            cache: self.cache.as_mut().filter(|_| !settings.tracks()),
+            #[cfg(not(host))]
+            cache: core::marker::PhantomData,
+        };
         let mut output = Output { items, written: 0 };
         let cause = match self.parts.run(&mut self.front, &mut work, &mut input, &mut output) {
             Ok(complete) => {
@@ -137,7 +154,14 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
     #[inline(always)]
     pub(crate) const fn new(parts: &'t Parts<'a, F>, options: Options, scratch: S) -> Self {
         let settings = options.settle(&parts.info, SPANS, F::Front::NORMALIZES);
-        let mut core = Core { parts, state: State::new(0), front: F::Front::START, settings };
+        let mut core = Core {
+            parts,
+            state: State::new(0),
+            front: F::Front::START,
+            settings,
+            #[cfg(host)]
+            cache: None,
+        };
         core.start(false);
         Self { core, scratch }
     }
@@ -225,6 +249,28 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
 }
 
 impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
+    /// Remembers the ids of words in `memory`, which makes long texts several times faster and
+    /// never changes an id. Any size will do; 1 MB is ample. It is cleared here, so keep the encoder
+    /// to keep what it has learned.
+    ///
+    /// With a cache, ids after those that a call reports may be overwritten. Only 64-bit and
+    /// WebAssembly targets have this.
+    ///
+    /// ```
+    /// use flashtok::{Options, builtin::bpe::TOKENIZER};
+    ///
+    /// let mut cache = vec![0; 1 << 17];
+    /// let mut encoder = TOKENIZER.encoder_in(Options::new(), vec![0; 1 << 14]).with_cache(&mut cache);
+    /// assert_eq!(encoder.count("on and on and on")?, TOKENIZER.encoder().count("on and on and on")?);
+    /// # Ok::<(), flashtok::EncodeError>(())
+    /// ```
+    #[cfg(host)]
+    #[must_use]
+    pub fn with_cache(mut self, memory: &'t mut [u64]) -> Self {
+        self.core.cache = self.core.parts.model.cuts().and_then(|cuts| Cache::new(memory, &cuts));
+        self
+    }
+
     /// Counts the ids of a whole text without keeping them.
     pub fn count(&mut self, text: &str) -> Result<Encoded, EncodeError> {
         self.count_in(text, &mut [0u32; if cfg!(target_pointer_width = "64") { 256 } else { 16 }])

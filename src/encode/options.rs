@@ -32,18 +32,20 @@ pub enum Unknown {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Options {
-    on: u8,
-    off: u8,
+    on: u16,
+    off: u16,
 }
 
-const SEPARATES: u8 = 1 << role::SEPARATOR;
-const OPENS: u8 = ADDS_OPENING as u8;
-const CLOSES: u8 = ADDS_CLOSING as u8;
-const RECOGNIZES: u8 = RECOGNIZES_SPECIALS as u8;
-const LOSSY: u8 = 1 << 4;
-const STRICT: u8 = 1 << 5;
-const SKIPS: u8 = 1 << 6;
-const TRACKS: u8 = 1 << 7;
+const SEPARATES: u16 = 1 << role::SEPARATOR;
+const OPENS: u16 = ADDS_OPENING as u16;
+const CLOSES: u16 = ADDS_CLOSING as u16;
+const RECOGNIZES: u16 = RECOGNIZES_SPECIALS as u16;
+const LOSSY: u16 = 1 << 4;
+const STRICT: u16 = 1 << 5;
+const SKIPS: u16 = 1 << 6;
+const TRACKS: u16 = 1 << 7;
+#[cfg(host)]
+const CONTINUES: u16 = 1 << 8;
 
 impl Options {
     /// The vocabulary's defaults.
@@ -51,7 +53,7 @@ impl Options {
         Self { on: 0, off: 0 }
     }
 
-    const fn set(self, bits: u8, on: bool) -> Self {
+    const fn set(self, bits: u16, on: bool) -> Self {
         let (on, off) = if on { (self.on | bits, self.off & !bits) } else { (self.on & !bits, self.off | bits) };
         Self { on, off }
     }
@@ -93,6 +95,14 @@ impl Options {
         self.set(LOSSY, replace)
     }
 
+    /// Whether each text is the rest of one that was cut at [`Tokenizer::next_cut`](crate::Tokenizer::next_cut),
+    /// and so gets no prefix space and keeps its leading spaces.
+    #[cfg(host)]
+    #[must_use]
+    pub const fn continues(self, continues: bool) -> Self {
+        self.set(CONTINUES, continues)
+    }
+
     /// What becomes of an unknown word. Subword vocabularies take only [`Unknown::Replace`].
     #[must_use]
     pub const fn unknown(self, unknown: Unknown) -> Self {
@@ -101,7 +111,7 @@ impl Options {
 
     #[inline(always)]
     pub(crate) const fn settle(self, info: &Info<'_>, spans: bool, normalizes: bool) -> Settings {
-        let mut bits = (self.on | info.flags as u8 & (OPENS | CLOSES | RECOGNIZES)) & !self.off;
+        let mut bits = (self.on | info.flags as u16 & (OPENS | CLOSES | RECOGNIZES)) & !self.off;
         if info.is_word_level() && info.unknown == NO_ID && bits & SKIPS == 0 {
             bits |= STRICT;
         }
@@ -115,17 +125,17 @@ impl Options {
 
 /// Options with the vocabulary's defaults filled in.
 #[derive(Clone, Copy)]
-pub struct Settings(u8);
+pub struct Settings(u16);
 
 impl Settings {
     /// A bit for each role of template items that is switched on.
     #[inline(always)]
     pub const fn roles(self) -> u8 {
-        self.0 & (SEPARATES | OPENS | CLOSES)
+        (self.0 & (SEPARATES | OPENS | CLOSES)) as u8
     }
 
     pub const fn without_roles(self) -> Self {
-        Self(self.0 & !self.roles())
+        Self(self.0 & !(SEPARATES | OPENS | CLOSES))
     }
 
     #[inline(always)]
@@ -136,6 +146,11 @@ impl Settings {
     #[inline(always)]
     pub const fn is_lossy(self) -> bool {
         self.0 & LOSSY != 0
+    }
+
+    #[cfg(host)]
+    pub const fn continues(self) -> bool {
+        self.0 & CONTINUES != 0
     }
 
     #[inline(always)]

@@ -8,6 +8,8 @@ pub trait Item: Copy + Default {
 
     fn new(id: u32, source: Range<usize>) -> Self;
 
+    fn id(self) -> u32;
+
     /// Makes the item reach to `end` of the text.
     fn stretch(&mut self, _end: usize) {}
 }
@@ -24,6 +26,10 @@ impl Item for u16 {
     fn new(id: u32, _: Range<usize>) -> Self {
         id as u16
     }
+
+    fn id(self) -> u32 {
+        self.into()
+    }
 }
 
 impl Item for u32 {
@@ -32,6 +38,10 @@ impl Item for u32 {
     #[inline(always)]
     fn new(id: u32, _: Range<usize>) -> Self {
         id
+    }
+
+    fn id(self) -> u32 {
+        self
     }
 }
 
@@ -58,6 +68,10 @@ impl Item for Token {
 
     fn new(id: u32, source: Range<usize>) -> Self {
         Self { id, start: source.start, end: source.end }
+    }
+
+    fn id(self) -> u32 {
+        self.id
     }
 
     fn stretch(&mut self, end: usize) {

@@ -82,6 +82,17 @@ impl<'a> Added<'a> {
         self.first_bytes.get(usize::from(byte / 8)).is_some_and(|bits| bits >> (byte % 8) & 1 != 0)
     }
 
+    /// Whether a token could lie across two bytes, or depend on the other one. 128 stands for all from there up.
+    #[cfg(host)]
+    pub fn may_touch(&self, [left, right]: [u8; 2]) -> bool {
+        let flags = self.flags(true);
+        let strips = |flag: u32, byte: u8| flags & flag != 0 && utf8::is_white_space(byte.into());
+        flags & SINGLE_WORD != 0
+            || strips(STRIP_LEFT, left)
+            || strips(STRIP_RIGHT, right)
+            || self.text.windows(2).any(|pair| pair.iter().map(|&byte| byte.min(0x80)).eq([left, right]))
+    }
+
     /// The byte of token `index` at `depth`.
     #[inline(never)]
     fn byte(&self, index: u32, depth: usize) -> Option<u8> {

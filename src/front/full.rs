@@ -177,6 +177,16 @@ impl<'a> Front<'a> for Full<'a> {
         after_token: false,
         section: Section::START,
     };
+    #[cfg(host)]
+    const CONTINUING: State = State {
+        section: Section {
+            has_text: true,
+            prefix_settled: true,
+            spaces: Spaces { has_content: true, ..Spaces::START },
+            ..Section::START
+        },
+        ..Self::START
+    };
     const NORMALIZES: bool = true;
 
     fn read(cursor: &mut Cursor<'a>) -> Self {
@@ -263,5 +273,20 @@ impl<'a> Front<'a> for Full<'a> {
 
     fn slide(state: &mut State, by: usize) {
         state.section.limit = state.section.limit.saturating_sub(by);
+    }
+
+    #[cfg(host)]
+    fn apart(&self, left: u32, right: u32) -> Option<[u8; 2]> {
+        let raw = [left, right].map(|code| code.min(0x80) as u8);
+        let in_window = |code: u32, byte: u8| match byte {
+            0..0x80 => Some(self.ascii.map_or(byte, |map| of_byte(map, byte))).filter(u8::is_ascii),
+            _ => (self.normalizer.ignores(code) && !crate::utf8::is_white_space(code) && code != MARKER as u32)
+                .then_some(byte),
+        };
+        let mapped = [in_window(left, raw[0])?, in_window(right, raw[1])?];
+        // A mark after an ASCII character could still change it, unless it is white space.
+        let is_settled = !self.normalizer.looks_ahead() || mapped[1].is_ascii_whitespace();
+        let may_trim = self.spaces & STATEFUL != 0 && mapped[0] == b' ';
+        (is_settled && !may_trim && !self.in_text.may_touch(raw) && !self.in_window.may_touch(mapped)).then_some(mapped)
     }
 }

@@ -80,6 +80,9 @@ pub struct Segment {
 pub trait Front<'a>: Sized {
     type State: Copy;
     const START: Self::State;
+    /// The state in the middle of a text, where [`Front::apart`] allows a cut.
+    #[cfg(host)]
+    const CONTINUING: Self::State;
     /// Whether the window can differ from the text, and so needs a spare byte at its start.
     const NORMALIZES: bool;
 
@@ -95,6 +98,10 @@ pub trait Front<'a>: Sized {
 
     /// Follows the window's bytes as they move `by` places towards its start.
     fn slide(state: &mut Self::State, by: usize);
+
+    /// If nothing that the front does reaches across two characters, a byte of each in the window.
+    #[cfg(host)]
+    fn apart(&self, left: u32, right: u32) -> Option<[u8; 2]>;
 }
 
 /// Copies the ASCII that starts `text` into `room`, and returns its length.

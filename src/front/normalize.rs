@@ -62,6 +62,12 @@ impl<'a> Normalizer<'a> {
         self.mode > mode::DECOMPOSE
     }
 
+    /// Whether a character is kept, and has no bearing on its neighbours.
+    #[cfg(host)]
+    pub fn ignores(&self, code: u32) -> bool {
+        self.actions.get(code) == 0 && self.mode != mode::LONGEST_RULE
+    }
+
     #[inline(never)]
     pub(super) fn look_up(&self, code: u32) -> Char {
         let action = self.actions.get(code);

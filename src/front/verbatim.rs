@@ -19,6 +19,8 @@ impl Verbatim {
 impl<'a> Front<'a> for Verbatim {
     type State = ();
     const START: () = ();
+    #[cfg(host)]
+    const CONTINUING: () = ();
     const NORMALIZES: bool = false;
 
     fn read(cursor: &mut Cursor<'a>) -> Self {
@@ -57,4 +59,9 @@ impl<'a> Front<'a> for Verbatim {
     }
 
     fn slide((): &mut (), _: usize) {}
+
+    #[cfg(host)]
+    fn apart(&self, left: u32, right: u32) -> Option<[u8; 2]> {
+        Some([left, right].map(|code| code.min(0x80) as u8))
+    }
 }

@@ -20,6 +20,15 @@ pub enum Divided {
     Unknown,
 }
 
+/// Where a model's ids stop depending on earlier text.
+#[cfg(host)]
+#[derive(PartialEq)]
+pub enum Forgets {
+    AtEachPiece,
+    AtSpaces,
+    Never,
+}
+
 pub trait Model {
     /// Whether a piece can be several tokens.
     const DIVIDES: bool = true;
@@ -33,6 +42,11 @@ pub trait Model {
 
     fn spelling(&self) -> &Spelling<'_> {
         &Spelling::NONE
+    }
+
+    #[cfg(host)]
+    fn forgets(&self) -> Forgets {
+        Forgets::AtEachPiece
     }
 }
 

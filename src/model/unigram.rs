@@ -222,4 +222,9 @@ impl Model for UnigramModel<'_> {
     fn spelling(&self) -> &Spelling<'_> {
         &self.spelling
     }
+
+    #[cfg(host)]
+    fn forgets(&self) -> super::Forgets {
+        if self.restarts { super::Forgets::AtSpaces } else { super::Forgets::Never }
+    }
 }

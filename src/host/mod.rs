@@ -1,0 +1,10 @@
+//! What only hosts have the memory and the instructions for. None of it is in firmware builds.
+//!
+//! Text is cut into chunks at places that are surely piece boundaries. A chunk's ids depend on
+//! nothing outside it, so chunks can be cached, and long texts shared out among threads.
+
+pub mod cache;
+pub mod chunks;
+pub mod cuts;
+mod parallel;
+mod vector;
