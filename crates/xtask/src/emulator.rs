@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Output;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::NamedTempFile;
 
 use crate::cpu::Cpu;
@@ -98,12 +98,20 @@ impl Emulator {
     pub fn trace(self, mut each: impl FnMut(u64)) -> Result<()> {
         let emulator = self.args(["-singlestep", "-d", "exec,nochain"]);
         let log = emulator.command().stdin_null().stdout_null().stdout_stderr_swap().reader();
-        // A line reads "Trace 0: 0x7f3c44000100 [00800400/000001c4/00000110/ff020201] Reset".
-        for line in BufReader::new(log.map_err(|error| emulator.explain(error))?).lines() {
-            if let Some(address) = line?.strip_prefix("Trace").and_then(|line| line.split('/').nth(1)) {
-                each(u64::from_str_radix(address, 16)?);
+        let (log, mut messages) = (log.map_err(|error| emulator.explain(error))?, Vec::new());
+        for line in BufReader::new(&log).lines() {
+            let line = line?;
+            // It reads "Trace 0: 0x7f3c44000100 [00800400/000001c4/00000110/ff020201] Reset".
+            match line.strip_prefix("Trace").and_then(|line| line.split('/').nth(1)) {
+                Some(address) => each(u64::from_str_radix(address, 16)?),
+                None => messages = line.into_bytes(),
             }
         }
-        Ok(())
+        emulator.check(&Output { stderr: messages, ..ended(&log)?.clone() })
     }
+}
+
+/// How a command ended, once all its output has been read.
+pub fn ended(reader: &duct::ReaderHandle) -> Result<&Output> {
+    reader.try_wait()?.context("QEMU closed its output and kept running")
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::cpu::Cpu;
-use crate::emulator::Emulator;
+use crate::emulator::{self, Emulator};
 use crate::example;
 
 #[derive(clap::Args)]
@@ -28,5 +28,5 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let log = emulator.command().stdin_null().reader().map_err(|error| emulator.explain(error))?;
     example::decode_log(&args.elf, &log, |message| println!("{message}"))?;
-    emulator.check(log.try_wait()?.context("QEMU closed its output and kept running")?)
+    emulator.check(emulator::ended(&log)?)
 }
