@@ -41,8 +41,10 @@ unsafe impl GlobalAlloc for Heap {
 
 /// Measures the encoder that `start` makes.
 pub fn measure<E: FnMut(&str, &mut [u32]) -> Option<usize>>(start: impl FnOnce() -> E) -> ! {
-    // SAFETY: this runs once, and nothing else uses the memory after the job's.
-    unsafe { HEAP.blocks.init(harness::JOB.addr() + harness::protocol::JOB_SPACE, harness::FREE_AFTER_JOB) };
+    let output = harness::job().output;
+    let taken = (output.offset + output.len) as usize;
+    // SAFETY: this runs once, and nothing else uses the memory after the output.
+    unsafe { HEAP.blocks.init(harness::JOB.addr() + taken, harness::protocol::JOB_SPACE - taken) };
     harness::measure_with_heap(start(), || HEAP.peak.load(Relaxed))
 }
 

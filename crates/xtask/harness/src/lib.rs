@@ -17,9 +17,6 @@ use semihosting::io::Write;
 /// RAM that the firmware's memory map leaves alone. The host puts the job there.
 pub const JOB: *mut u8 = if cfg!(target_arch = "arm") { 0x2100_0000 } else { 0x8100_0000_usize } as *mut u8;
 
-/// How much more of that RAM there is, for a heap.
-pub const FREE_AFTER_JOB: usize = 8 << 20;
-
 // The clock starts before RAM is initialized, so that start-up time includes that.
 #[cfg(target_arch = "arm")]
 core::arch::global_asm!(

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// How much memory the host's job and the firmware's output share.
-pub const JOB_SPACE: usize = 8 << 20;
+/// How much memory the host's job, the firmware's output and any heap share, in that order.
+pub const JOB_SPACE: usize = 16 << 20;
 
 /// The start of a job. A [`Span`] for each input follows, and then the inputs' bytes.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -13,6 +13,8 @@ use crate::emulator::Emulator;
 
 /// Longer work is spread over several runs, so that it fits in memory and no timer wraps.
 const BYTES_PER_RUN: usize = 500_000;
+/// Keeps the last call from working in a nearly full buffer.
+const SPARE_OUTPUT: usize = 1024;
 
 /// What the firmware gets for one call, and what the host makes of it.
 pub struct Case {
@@ -41,10 +43,10 @@ pub struct Outcome {
 pub fn emulator(cpu: Cpu, elf: &Path, cases: &[Case], delivery: Delivery) -> Result<Emulator> {
     let first = size_of::<Job>() + cases.len() * size_of::<Span>() + usize::from(delivery.at_odd_address);
     let end = (first + cases.iter().map(|case| case.input.len()).sum::<usize>()).next_multiple_of(8);
-    let needed = end + cases.iter().map(|case| case.expected.len()).sum::<usize>();
+    let needed = end + cases.iter().map(|case| case.expected.len()).sum::<usize>() + SPARE_OUTPUT;
     ensure!(needed <= JOB_SPACE, "an input and its output take {needed} bytes, and the board has {JOB_SPACE}");
     let span = |offset: usize, len: usize| Span { offset: offset as u32, len: len as u32 };
-    let job = Job { inputs: cases.len() as u32, chunk_len: delivery.chunk_len, output: span(end, JOB_SPACE - end) };
+    let job = Job { inputs: cases.len() as u32, chunk_len: delivery.chunk_len, output: span(end, needed - end) };
 
     let (mut image, mut offset) = (bytemuck::bytes_of(&job).to_vec(), first);
     for case in cases {
