@@ -1,5 +1,6 @@
 //! The project's own commands.
 
+mod bench;
 mod budget;
 mod cargo;
 mod cost;
@@ -39,6 +40,8 @@ enum Command {
     Peers(targets::Data),
     /// Runs a small language model on a Cortex-M4F, and compares its story with the host's
     Story(story::Args),
+    /// Runs flashtok beside other tokenizers on this host
+    Bench(bench::Args),
     #[command(hide = true)]
     Embed(host::Source),
 }
@@ -53,6 +56,7 @@ fn main() -> std::process::ExitCode {
         Command::Report(args) => report::run(&args),
         Command::Peers(args) => peers::run(&args),
         Command::Story(args) => story::run(&args),
+        Command::Bench(args) => bench::run(&args),
         Command::Embed(args) => host::embed(&args),
     };
     result.inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()
