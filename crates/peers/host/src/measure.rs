@@ -83,6 +83,11 @@ impl<'t> Job<'t> {
             let mut timing = Timing { name: contender.name.clone(), cold: 0.0, warm: None };
             let opened = ProcessTime::now();
             (contender.open)(&mut |session| {
+                if self.call != Call::FirstToken {
+                    // What a peer sets up on its first call is part of loading.
+                    let ids = session.encode("Hello")?.to_vec();
+                    session.decode(&ids)?;
+                }
                 let mut time_from =
                     |start: ProcessTime| self.pass(session, checks).map(|()| start.elapsed().as_secs_f64());
                 if self.call == Call::FirstToken {

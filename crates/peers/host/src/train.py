@@ -8,9 +8,10 @@ import rustbpe
 
 GPT2_PATTERN: str = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 
-text: str = sys.stdin.buffer.read().decode()
+# flashtok, like tokenizers, trains on one line at a time.
+lines: list[str] = [line.decode() for line in sys.stdin.buffer]
 tokenizer: rustbpe.Tokenizer = rustbpe.Tokenizer()
 start: float = time.process_time()
-tokenizer.train_from_iterator([text], int(sys.argv[1]), pattern=GPT2_PATTERN)
+tokenizer.train_from_iterator(lines, int(sys.argv[1]), pattern=GPT2_PATTERN)
 seconds: float = time.process_time() - start
-print(json.dumps([seconds, len(tokenizer.encode(text))]))
+print(json.dumps([seconds, len(tokenizer.encode("".join(lines)))]))
