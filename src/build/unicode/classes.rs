@@ -6,7 +6,6 @@ use std::prelude::v1::*;
 use icu_properties::props::{Alphabetic, GeneralCategoryGroup as Group};
 use icu_properties::{CodePointSetData, PropertyParser};
 use regex_syntax::hir::{Class, HirKind};
-use unicode_categories::UnicodeCategories;
 
 use crate::build::definition::CharValues;
 use crate::build::patterns::{unicode_17, white_space};
@@ -67,8 +66,7 @@ pub fn ascii_punctuation() -> Ranges {
 
 /// The punctuation of tokenizers' BERT splitter.
 pub fn punctuation() -> Ranges {
-    let wide = ('\u{80}'..'\u{20000}').filter(|char| char.is_punctuation()).map(|char| char as u32..=char as u32);
-    ascii_punctuation().into_iter().chain(wide).collect()
+    [ascii_punctuation(), unicode_17(Group::Punctuation)].concat()
 }
 
 pub const CHINESE: [RangeInclusive<u32>; 7] = [

@@ -24,10 +24,8 @@ use crate::format::flags::{shape, spaces, style};
 #[serde(deny_unknown_fields)]
 struct File<'j> {
     version: Option<String>,
-    #[serde(default)]
-    added_tokens: Vec<AddedEntry>,
-    #[serde(default)]
-    role_to_token: std::collections::BTreeMap<String, String>,
+    added_tokens: Option<Vec<AddedEntry>>,
+    role_to_token: Option<std::collections::BTreeMap<String, String>>,
     #[serde(borrow)]
     model: &'j RawValue,
     normalizer: Option<&'j RawValue>,
@@ -164,7 +162,7 @@ pub fn read(text: &str, config: &Config) -> Result<Definition> {
     let token = |name: &str| Token { key: model.key(name, &split), ..decoder.token(name) };
     definition.tokens = model_names.iter().map(|name| name.as_deref().map(token)).collect();
     let mut names = model_names.clone();
-    let added = number_added(file.added_tokens, &model_ids, &mut names)?;
+    let added = number_added(file.added_tokens.unwrap_or_default(), &model_ids, &mut names)?;
     definition.tokens.resize(names.len(), None);
     for mut entry in added {
         let (text, name) = added_text(&mut entry, &normalized, definition.spaces)?;
@@ -184,7 +182,7 @@ pub fn read(text: &str, config: &Config) -> Result<Definition> {
     model.define(split, &model_ids, &mut definition)?;
 
     let ids = Ids::new(&names)?;
-    let role = |role: &str| file.role_to_token.get(role).and_then(|name| ids.get(name));
+    let role = |role: &str| ids.get(file.role_to_token.as_ref()?.get(role)?);
     [definition.bos, definition.eos, definition.pad] = ["bos_token", "eos_token", "pad_token"].map(role);
     template::read(stage(file.post_processor, "post-processor")?, &mut definition)?;
     template::read_lengths(file.truncation, file.padding, &mut definition)?;
