@@ -35,6 +35,9 @@ pub fn download(model: &str) -> Result<PathBuf> {
     let failure = |error: ApiError| {
         Failure::Vocab(match status(&error) {
             Some(401 | 403 | 404) => format!("hf:{model}: there is no such model, or it needs a login (HF_TOKEN)"),
+            _ if matches!(error, ApiError::MissingHeader(_)) => {
+                format!("hf:{model}: {error}, as happens with some mirrors; fetch the files with `hf download` first")
+            }
             _ => format!("hf:{model}: {error}"),
         })
     };

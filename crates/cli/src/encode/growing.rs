@@ -3,7 +3,7 @@
 use flashtok::family::Any;
 use flashtok::{EncodeCause, Encoder, Id, Options, Token, Tokenizer};
 
-use super::Place;
+use super::{Place, host};
 use crate::failure::Failure;
 use crate::input::Input;
 
@@ -36,6 +36,10 @@ impl<'t, 'a> Growing<'t, 'a, u32, false> {
     pub fn new(tokenizer: &'t Tokenizer<'a>, options: Options) -> Self {
         let words = tokenizer.scratch_words(options).max(FIRST_SCRATCH_WORDS);
         Self::around(tokenizer.encoder_in(options, vec![0; words]), words)
+    }
+
+    pub fn with_cache(self) -> Self {
+        Self { encoder: self.encoder.map(host::with_cache), ..self }
     }
 }
 

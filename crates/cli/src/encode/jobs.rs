@@ -1,6 +1,7 @@
 //! Divides input among threads, and keeps their results in order.
 
 use std::num::NonZeroUsize;
+use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 
 use indicatif::ProgressBar;
@@ -9,11 +10,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::blocks::{self, Block};
 use super::chunk::{Chunk, Spelling};
 use super::worker::{Step, Worker};
-use super::{Framing, Plan, warn_of_left_out};
+use super::{Framing, Plan, host, warn_of_left_out};
 use crate::failure::{Failure, Result};
 
 /// Less than this is not worth a thread.
 const LEAST_JOB_BYTES: usize = 32 << 10;
+/// A block with no cut this near its start stays with the job before it.
+const CUT_SEARCH_BYTES: usize = 4 << 10;
 const BLOCKS_A_THREAD: usize = 16;
 
 type Job<'b> = Vec<Step<'b>>;
@@ -27,6 +30,8 @@ struct Runner<'p, 't, 'a> {
     pool: Option<ThreadPool>,
     /// Stands where the last batch ended, which may be inside a document.
     worker: Worker<'p, 't, 'a>,
+    /// Workers between documents, kept for their caches.
+    idle: Mutex<Vec<Worker<'p, 't, 'a>>>,
     /// Kept for their memory.
     chunks: Vec<Chunk>,
 }
@@ -43,7 +48,8 @@ impl Plan<'_, '_> {
         let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         let threads = threads.min(rayon::max_num_threads());
         let worker = Worker::new(self, false);
-        let mut runner = Runner { plan: self, spelling, threads, pool: None, worker, chunks: Vec::new() };
+        let mut runner =
+            Runner { plan: self, spelling, threads, pool: None, worker, idle: Mutex::default(), chunks: Vec::new() };
         let (blocks, mut left_out) = (blocks::read(self.inputs, bar, BLOCKS_A_THREAD * threads), 0);
         let mut consume = |chunk: &Chunk| {
             left_out += chunk.left_out as u64;
@@ -76,10 +82,11 @@ impl Plan<'_, '_> {
             } else if let Some(cut) = is_due.then(|| self.first_cut(bytes)).flatten() {
                 let (head, tail) = bytes.split_at(cut);
                 job.push(Step::Text { bytes: head, input, place });
-                jobs.push(std::mem::replace(
-                    &mut job,
-                    vec![Step::Text { bytes: tail, input, place: place.after(head) }],
-                ));
+                let (place, is_in_document) = (place.after(head), self.framing == Framing::Files);
+                job.extend(is_in_document.then_some(Step::BeforeCut { input, place }));
+                jobs.push(std::mem::take(&mut job));
+                job.extend(is_in_document.then_some(Step::AfterCut));
+                job.push(Step::Text { bytes: tail, input, place });
                 job_bytes = tail.len();
             } else {
                 job.push(Step::Text { bytes, input, place });
@@ -92,7 +99,7 @@ impl Plan<'_, '_> {
 
     fn first_cut(&self, bytes: &[u8]) -> Option<usize> {
         match self.framing {
-            Framing::Files => None,
+            Framing::Files => host::first_cut(self.tokenizer, &bytes[..bytes.len().min(CUT_SEARCH_BYTES)]),
             Framing::Lines | Framing::JsonLines => memchr::memchr(b'\n', bytes).map(|at| at + 1),
         }
     }
@@ -121,27 +128,30 @@ impl Runner<'_, '_, '_> {
                     .map_err(|error| Failure::Io(format!("cannot start {} threads: {error}", self.threads)))?,
             ),
         };
-        let (mut carried, mut last) = (Some(&mut self.worker), None);
+        let idle = || self.idle.lock().expect("nothing panics while it holds the lock");
+        let mut carried = Some(std::mem::replace(&mut self.worker, Worker::new(plan, true)));
         pool.in_place_scope_fifo(|scope| {
-            let start = |(job, chunk)| {
+            let mut receivers = Vec::new();
+            for (index, (job, chunk)) in jobs.iter().zip(&mut self.chunks).enumerate() {
                 let ((sender, receiver), carried) = (sync_channel(1), carried.take());
+                receivers.push(receiver);
                 scope.spawn_fifo(move |_| {
-                    let mut fresh = None;
-                    let worker = carried.unwrap_or_else(|| fresh.insert(Worker::new(plan, true)));
-                    let chunk: &mut Chunk = chunk;
-                    let result = work(worker, job, chunk);
+                    let mut worker = carried.or_else(|| idle().pop()).unwrap_or_else(|| Worker::new(plan, true));
+                    let result = work(&mut worker, job, chunk);
+                    let mut unfinished = Some(worker);
+                    if result.is_ok() && index + 1 < jobs.len() {
+                        idle().extend(unfinished.take());
+                    }
                     // Nobody listens after an earlier job has failed.
-                    let _ = sender.send((chunk, result, fresh));
+                    let _ = sender.send((chunk, result, unfinished));
                 });
-                receiver
-            };
-            let receivers: Vec<_> = jobs.iter().zip(&mut self.chunks).map(start).collect();
-            receivers.into_iter().flatten().try_for_each(|(chunk, result, fresh)| {
-                last = fresh;
+            }
+            receivers.into_iter().flatten().try_for_each(|(chunk, result, unfinished)| {
+                if let Some(worker) = unfinished {
+                    self.worker = worker;
+                }
                 consume(chunk).and(result)
             })
-        })?;
-        self.worker = last.expect("there are several jobs, and all but the first have fresh workers");
-        Ok(())
+        })
     }
 }

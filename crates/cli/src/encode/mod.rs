@@ -6,6 +6,7 @@
 mod blocks;
 mod chunk;
 mod growing;
+mod host;
 mod jobs;
 mod place;
 mod plan;

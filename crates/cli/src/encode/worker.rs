@@ -1,19 +1,36 @@
 //! Finds the documents in a stretch of input, and encodes them.
 
 use super::chunk::Chunk;
-use super::{Framing, Growing, Place, Plan};
+use super::growing::Stop;
+use super::{Framing, Growing, Place, Plan, host};
 use crate::failure::{Failure, Result};
 
 /// What comes next in the input.
 #[derive(Clone, Copy)]
 pub enum Step<'b> {
-    Text { bytes: &'b [u8], input: usize, place: Place },
-    EndOfInput { input: usize, place: Place },
+    Text {
+        bytes: &'b [u8],
+        input: usize,
+        place: Place,
+    },
+    EndOfInput {
+        input: usize,
+        place: Place,
+    },
+    /// The document goes on in another job.
+    BeforeCut {
+        input: usize,
+        place: Place,
+    },
+    /// The document began in another job.
+    AfterCut,
 }
 
 pub struct Worker<'p, 't, 'a> {
     plan: &'p Plan<'t, 'a>,
-    encoder: Growing<'t, 'a, u32, false>,
+    /// For the start of a document, and for what comes after a cut. Each is made when it is first needed.
+    encoders: [Option<Growing<'t, 'a, u32, false>>; 2],
+    is_after_cut: bool,
     /// Whether any document of the whole run has started.
     pub has_documents: bool,
     is_in_document: bool,
@@ -24,8 +41,15 @@ pub struct Worker<'p, 't, 'a> {
 
 impl<'p, 't, 'a> Worker<'p, 't, 'a> {
     pub fn new(plan: &'p Plan<'t, 'a>, has_documents: bool) -> Self {
-        let encoder = Growing::new(plan.tokenizer, plan.options);
-        Self { plan, encoder, has_documents, is_in_document: false, held: Vec::new(), input: 0 }
+        Self {
+            plan,
+            encoders: [None, None],
+            is_after_cut: false,
+            has_documents,
+            is_in_document: false,
+            held: Vec::new(),
+            input: 0,
+        }
     }
 
     /// After a failure, `chunk` has the ids of the lines before it.
@@ -45,6 +69,16 @@ impl<'p, 't, 'a> Worker<'p, 't, 'a> {
                     Framing::Files => self.text(bytes, false, place, chunk),
                     Framing::Lines | Framing::JsonLines => self.lines(bytes, place, chunk),
                 }
+            }
+            Step::BeforeCut { input, place } => {
+                let finished = self.encoder().encode(b"", true, &mut chunk.ids);
+                chunk.left_out += finished.map_err(|stop| stop.failure(&self.plan.inputs[input], place, b""))?;
+                (self.is_in_document, self.is_after_cut) = (false, false);
+                Ok(())
+            }
+            Step::AfterCut => {
+                (self.is_in_document, self.is_after_cut) = (true, true);
+                Ok(())
             }
             Step::EndOfInput { input, place } => {
                 self.input = input;
@@ -124,16 +158,24 @@ impl<'p, 't, 'a> Worker<'p, 't, 'a> {
         self.encode(bytes, last, chunk).map_err(|stop| stop.failure(&self.plan.inputs[self.input], place, bytes))
     }
 
-    fn encode(&mut self, bytes: &[u8], last: bool, chunk: &mut Chunk) -> std::result::Result<(), super::growing::Stop> {
+    fn encoder(&mut self) -> &mut Growing<'t, 'a, u32, false> {
+        let Plan { tokenizer, options, .. } = *self.plan;
+        let options = if self.is_after_cut { host::after_cut(options) } else { options };
+        self.encoders[usize::from(self.is_after_cut)]
+            .get_or_insert_with(|| Growing::new(tokenizer, options).with_cache())
+    }
+
+    fn encode(&mut self, bytes: &[u8], last: bool, chunk: &mut Chunk) -> std::result::Result<(), Stop> {
         if !self.is_in_document {
             chunk.ids.extend(self.plan.separator.filter(|_| self.has_documents));
             chunk.ids.extend_from_slice(&self.plan.opening);
         }
         (self.has_documents, self.is_in_document) = (true, !last);
-        chunk.left_out += self.encoder.encode(bytes, last, &mut chunk.ids)?;
+        chunk.left_out += self.encoder().encode(bytes, last, &mut chunk.ids)?;
         if last {
             chunk.ids.extend_from_slice(&self.plan.closing);
             chunk.ends.push(chunk.ids.len());
+            self.is_after_cut = false;
         }
         Ok(())
     }
