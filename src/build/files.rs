@@ -52,7 +52,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     ensure!(is_small, "the file is larger than the limit of 256 MB of tokenizer data");
     ensure!(!bytes.is_empty(), "the file is empty");
     refuse_lfs_pointer(&bytes)?;
-    let start = bytes[..bytes.len().min(64)].trim_ascii_start().to_ascii_lowercase();
+    let mut start = Vec::new();
+    text_reader(&bytes[..]).take(64).read_to_end(&mut start)?;
+    let start = start.trim_ascii_start().to_ascii_lowercase();
     let is_html = start.starts_with(b"<!doctype html") || start.starts_with(b"<html");
     ensure!(!is_html, "this is an HTML page, not a tokenizer file; download the raw file");
     Ok(bytes)
