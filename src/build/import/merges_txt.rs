@@ -27,6 +27,7 @@ pub fn read(mut names: Names, merges: &str, sources: &mut Sources) -> Result<Def
     let config = Config::read(sources)?;
     let in_model = names.len();
     let lines = merges.lines().map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with("#version"));
+    tokens::check_merge_count(lines.clone().count())?;
     let ids = Ids::new(&names)?;
     let merges = lines.map(|line| ids.merge_line(line)).collect::<Result<Vec<_>>>()?;
     let mut is_made = vec![false; in_model];

@@ -11,6 +11,15 @@ use crate::build::files;
 use crate::build::patterns::byte_char;
 use crate::format::{MAX_TOKEN_BYTES, MAX_TOKENS};
 
+/// Real vocabularies have one or two merges for each token.
+const MAX_MERGES: usize = 4 * MAX_TOKENS;
+
+/// Refuses a list of merges before it takes up memory.
+pub fn check_merge_count(count: usize) -> Result<()> {
+    ensure!(count <= MAX_MERGES, "there are more than the limit of {MAX_MERGES} merges");
+    Ok(())
+}
+
 /// The name of each id, as its file spells it.
 pub type Names = Vec<Option<String>>;
 
@@ -53,7 +62,15 @@ pub fn from_lines(text: &str) -> Result<Names> {
 
 pub fn token_list(path: &Path) -> Result<Names> {
     let text = files::text(&files::read(path)?)?;
-    if super::has_ending(path, "json") { from_json_map(&text) } else { from_lines(&text) }
+    if super::has_ending(path, "json") {
+        return from_json_map(&text);
+    }
+    // One white space character can be a token. Among others, it would make a token that never matches.
+    let is_spaced = |line: &str| line.contains(char::is_whitespace) && line.parse::<char>().is_err();
+    if let Some((number, line)) = (1..).zip(text.lines()).find(|(_, line)| is_spaced(line)) {
+        bail!("line {number}, {}, has white space in it; each line must be one token, and nothing else", quoted(line));
+    }
+    from_lines(&text)
 }
 
 /// The id of each name.

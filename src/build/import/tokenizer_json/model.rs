@@ -88,6 +88,7 @@ impl Model<'_> {
 
     fn merges(&self, ids: &Ids<'_>) -> Result<Vec<[u32; 3]>> {
         let Some(raw) = self.merges else { bail!("the BPE model has no `merges`") };
+        tokens::check_merge_count(json::parse::<Vec<serde::de::IgnoredAny>>(raw.get(), "merges")?.len())?;
         let merges: Vec<&RawValue> = json::parse(raw.get(), "merges")?;
         let merges =
             merges.into_iter().map(RawValue::get).filter(|merge| !merge.starts_with("\"#version")).map(|merge| {
