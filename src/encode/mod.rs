@@ -29,7 +29,7 @@ pub struct Encoded {
     /// How many ids this call wrote.
     pub len: usize,
     /// How many bytes of the text so far have no id: skipped words, or bytes that the vocabulary
-    /// has no token for, and that its own tool leaves out too.
+    /// has no token for, and that its own tool leaves out too. They are counted after normalization.
     pub left_out: usize,
 }
 

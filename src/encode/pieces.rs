@@ -48,7 +48,8 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
             Divided::Tokens { end } => work.state.continuing = end < cut.end || cut.mode != ENDED,
             Divided::Unknown if cut.mode != ENDED => {
                 // The last byte stays, for its origin.
-                (work.state.start, work.state.continuing) = (cut.end.saturating_sub(1), true);
+                pass_unknown(work, cut.end.saturating_sub(1));
+                work.state.continuing = true;
             }
             Divided::Unknown => unknown_piece(info, work, cut.end, output)?,
         }
@@ -99,6 +100,15 @@ fn whole_pieces<S: Splitter, M: Model, I: Item>(
     result.map(|()| cut)
 }
 
+/// Moves past the bytes of an unknown word up to `end`.
+#[inline(always)]
+fn pass_unknown(work: &mut Work<'_>, end: usize) {
+    if work.settings.unknown() == Unknown::Skip {
+        work.state.left_out = work.state.left_out.saturating_add(end.saturating_sub(work.state.start));
+    }
+    work.state.start = end;
+}
+
 /// Deals with a word that has no tokens, and that ends at `end`.
 #[inline(always)]
 fn unknown_piece<I: Item>(
@@ -110,10 +120,9 @@ fn unknown_piece<I: Item>(
     let (policy, source) = (work.settings.unknown(), work.state.origin..work.source_end(end));
     if policy == Unknown::Replace {
         output.push(info.unknown, || source)?;
-    } else if policy == Unknown::Skip {
-        work.state.left_out = work.state.left_out.saturating_add(source.len());
     }
-    (work.state.start, work.state.continuing, work.state.mode) = (end, false, FRESH);
+    pass_unknown(work, end);
+    (work.state.continuing, work.state.mode) = (false, FRESH);
     if policy == Unknown::Error { Err(Stop::Unknown) } else { Ok(()) }
 }
 
