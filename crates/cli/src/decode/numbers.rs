@@ -30,7 +30,7 @@ impl Numbers {
     pub fn read(&mut self, bytes: &[u8], mut each: impl FnMut(Item<'_>) -> Result) -> Result {
         if bytes.is_empty() {
             self.ids.extend(self.number.take());
-            self.give(self.is_in_text, &mut each)?;
+            self.give(self.is_in_text && self.open_brackets == 0, &mut each)?;
             return if self.open_brackets > 0 { Err("the ids end before a [ is closed".into()) } else { Ok(()) };
         }
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {

@@ -10,6 +10,8 @@ use crate::input::Input;
 const FIRST_SCRATCH_WORDS: usize = 64 << 10;
 /// Far beyond what any text needs for each of its bytes. Only damaged tables get this far.
 const MOST_WORDS_A_BYTE: usize = 1 << 10;
+/// Each starts with twice the scratch space.
+const MOST_RESTARTS: usize = 6;
 const OUTPUT_IDS: usize = 2048;
 const MOST_REPLAYED_BYTES: usize = 1 << 20;
 const MOST_QUOTED_BYTES: usize = 60;
@@ -94,9 +96,10 @@ impl<'t, 'a, I: Id<SPANS>, const SPANS: bool> Growing<'t, 'a, I, SPANS> {
         let (base, first_id) = (self.taken, ids.len());
         let (len, can_restart) = (base.saturating_add(bytes.len()), self.replay.len() == base);
         let mut result = self.run(bytes, last, len, ids);
+        let mut restarts = 0..MOST_RESTARTS;
         while result == Err(EncodeCause::NeedsRestart) {
             ids.truncate(first_id);
-            if !(can_restart && self.grow(len)) {
+            if !(can_restart && restarts.next().is_some() && self.grow(len)) {
                 break;
             }
             self.encoder().reset();
@@ -142,7 +145,7 @@ impl Stop {
                 (place, format!("unknown word{word} at bytes {}..{end}", place.column))
             }
             EncodeCause::NeedsRestart => {
-                let cause = "a very long word changes ids that were already written; give it as a line of --jsonl";
+                let cause = "the end of a very long word changes ids that were settled, so exact ids cannot be given";
                 (place, cause.into())
             }
             cause => (place, cause.to_string()),

@@ -150,7 +150,7 @@ impl<'p, 't, 'a> Worker<'p, 't, 'a> {
         .map_err(|error| Failure::in_json(input, line, &error, "a JSON string in UTF-8"))?;
         self.encode(text.as_bytes(), true, chunk).map_err(|stop| {
             let (place, cause) = stop.explain(Place::START, text.as_bytes());
-            Failure::at_line(input, line, format_args!("{cause} of line {} of the string", place.line))
+            Failure::at_line(input, line, format_args!("line {} of the string: {cause}", place.line))
         })
     }
 
