@@ -1,0 +1,6 @@
+#![no_main]
+
+use flashtok::build::Vocab;
+use flashtok_fuzz::import::import;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| import(data, &["model.gguf"], |path| Vocab::open(path)));

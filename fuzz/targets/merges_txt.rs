@@ -1,0 +1,10 @@
+#![no_main]
+
+use flashtok::build::Vocab;
+use flashtok_fuzz::import::import;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| import(
+    data,
+    &["merges.txt", "vocab.json", "tokenizer_config.json"],
+    |path| Vocab::open(path)
+));
