@@ -37,7 +37,7 @@ fn bpe_is_the_same_as_ftk_and_as_json() {
         assert_eq!(shell.run(&format!("encode {name} --specials recognize"), "<b>light<a>").ok(), "1 262 0\n");
     }
     shell.run("train bpe corpus.txt --size 1000 -o v.ftk", "").says(0, "warning: the corpus gives only");
-    shell.run("train bpe corpus.txt --size 10 -o v.ftk", "").says(BAD_VOCAB, "256");
+    shell.run("train bpe corpus.txt --size 10 -o v.ftk", "").says(BAD_VOCAB, "too small");
     shell.run("train bpe corpus.txt --size 260 --encode-only -o v.json", "").says(BAD_USAGE, "do not apply");
 }
 
