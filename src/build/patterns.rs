@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 use std::prelude::v1::*;
 
-use icu_properties::CodePointMapData;
-use icu_properties::props::{GeneralCategory, GeneralCategoryGroup as Group};
+use regex_syntax::hir::{Class, HirKind};
 
 use super::definition::{CharValues, Pattern};
 use crate::format::flags::class::{APOSTROPHE, DIGIT, LETTER, LOWER, NEWLINE, OTHER, SPACE, UPPER};
@@ -13,11 +12,30 @@ use crate::format::flags::pattern::{
 };
 use crate::utf8;
 
-/// Gives the code points of a general category, in the Unicode version of some tool.
-pub type Categories = fn(Group) -> Vec<RangeInclusive<u32>>;
+pub type Ranges = Vec<RangeInclusive<u32>>;
 
-pub fn unicode_17(group: Group) -> Vec<RangeInclusive<u32>> {
-    CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect()
+/// Gives the code points of a class such as `\p{Lu}`, in the Unicode version of some tool.
+pub type Categories = fn(&str) -> Ranges;
+
+pub fn of_age(class: &str, age: &str) -> Ranges {
+    match regex_syntax::parse(&format!(r"[{class}&&\p{{Age={age}}}]")).expect("a valid class").into_kind() {
+        HirKind::Class(Class::Unicode(class)) => {
+            class.iter().map(|range| range.start().into()..=range.end().into()).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The version that tiktoken and tokenizers split by.
+pub fn unicode_16(class: &str) -> Ranges {
+    of_age(class, "16.0")
+}
+
+/// What tokenizers' `Digits` cuts out, which goes by Unicode 18.
+pub fn numerics() -> Ranges {
+    let newer =
+        [0x1_1DE0..=0x1_1DE9, 0x1_246F..=0x1_246F, 0x1_2475..=0x1_247F, 0x1_2550..=0x1_2686, 0x1_6FF4..=0x1_6FF6];
+    unicode_16(r"\p{N}").into_iter().chain(newer).collect()
 }
 
 pub fn white_space() -> impl Iterator<Item = RangeInclusive<u32>> {
@@ -51,15 +69,15 @@ impl Recipe {
         let is_cased = self.flags & CASED != 0;
         let (upper, lower) = if is_cased { (UPPER, LOWER) } else { (LETTER, LETTER) };
         let groups = [
-            (Group::UppercaseLetter, upper),
-            (Group::TitlecaseLetter, upper),
-            (Group::LowercaseLetter, lower),
-            (Group::ModifierLetter, LETTER),
-            (Group::OtherLetter, LETTER),
-            (Group::Number, DIGIT),
+            (r"\p{Lu}", upper),
+            (r"\p{Lt}", upper),
+            (r"\p{Ll}", lower),
+            (r"\p{Lm}", LETTER),
+            (r"\p{Lo}", LETTER),
+            (r"\p{N}", DIGIT),
         ];
         // o200k's marks are letters, but go on with a run of signs too.
-        let marks = self.marks_are_letters.then_some((Group::Mark, if is_cased { LETTER | OTHER } else { LETTER }));
+        let marks = self.marks_are_letters.then_some((r"\p{M}", if is_cased { LETTER | OTHER } else { LETTER }));
         // Outside ASCII, zero stands for the signs, which are most of the code space.
         let mut classes: CharValues = vec![(0..=0x7F, OTHER.into())];
         for (group, class) in groups.into_iter().chain(marks) {

@@ -5,7 +5,6 @@ use std::io::BufReader;
 use std::prelude::v1::*;
 
 use gguf_rs_lib::format::{GGUFHeader, Metadata, MetadataValue};
-use icu_properties::props::GeneralCategoryGroup as Group;
 
 use super::pieces::{self, Kind, Piece};
 use super::tokens::{self, Ids};
@@ -153,7 +152,7 @@ fn byte_level(header: &Header, pieces: &[Piece]) -> Result<Family> {
 fn word_piece(header: &Header, pieces: &[Piece]) -> Result<Family> {
     let lowercases = header.switch("normalizer.lowercase", true)?;
     let step = Step::LlamaCpp { strips_accents: header.switch("normalizer.strip_accents", lowercases)?, lowercases };
-    let alone = [classes::ascii_punctuation(), unicode_15(Group::Punctuation), CHINESE.into()].concat();
+    let alone = [classes::ascii_punctuation(), unicode_15(r"\p{P}"), CHINESE.into()].concat();
     let tokens = pieces.iter().map(|Piece { text, kind, .. }| match (kind, text.strip_prefix(MARKER)) {
         (Kind::Control | Kind::Unknown, _) => vocab_txt::special(text),
         (_, Some(word)) => vocab_txt::token(word, "##", false),

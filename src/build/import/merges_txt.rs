@@ -7,7 +7,7 @@ use super::tokens::{self, Ids, Names};
 use super::{Sources, regexes, vocab_txt};
 use crate::build::definition::{Bpe, Definition, Merges, Model, Token, Units};
 use crate::build::error::{Result, bail, ensure, quoted};
-use crate::build::patterns::{GPT2, QWEN2, unicode_17};
+use crate::build::patterns::{GPT2, QWEN2, unicode_16};
 use crate::build::unicode::{Normalizer, Step};
 use crate::format::flags::{spaces, style};
 
@@ -96,7 +96,7 @@ pub fn read(mut names: Names, merges: &str, sources: &mut Sources) -> Result<Def
         vocab_txt::roberta_template(&mut definition, first, last);
     }
     config.switch_template(&mut definition)?;
-    let units = Units::Bytes(recipe.pattern(unicode_17));
+    let units = Units::Bytes(recipe.pattern(unicode_16));
     definition.model =
         Model::Bpe(Bpe { units, merges: Merges::Listed(merges), ignore_merges: false, unused: Vec::new() });
     Ok(definition)

@@ -9,8 +9,7 @@ use xxhash_rust::xxh64::Xxh64;
 use super::{Import, regexes, tokens};
 use crate::build::definition::{AddedToken, Bpe, Definition, Merges, Model, Token, Units};
 use crate::build::error::{Result, bail, ensure, quoted};
-use crate::build::patterns::{CL100K, GPT2, O200K, Recipe};
-use crate::build::unicode::classes::unicode_16;
+use crate::build::patterns::{CL100K, GPT2, O200K, Recipe, unicode_16};
 use crate::format::flags::added;
 
 const END_OF_TEXT: &str = "<|endoftext|>";
@@ -47,7 +46,9 @@ pub fn starts(text: &str) -> bool {
 pub fn read(text: &str, choices: &mut Import) -> Result<Definition> {
     let (mut definition, mut hash) = (Definition::default(), Xxh64::new(0));
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-        let Some((bytes, rank)) = entry(line) else {
+        // A rank that lost its last digits looks like an earlier one.
+        let is_cut = |rank: u32| matches!(definition.tokens.get(rank as usize), Some(Some(_))) && text.ends_with(line);
+        let Some((bytes, rank)) = entry(line).filter(|&(_, rank)| !is_cut(rank)) else {
             bail!("line {number}, {}, is not a token in base64 and its rank; the file may be cut short", quoted(line));
         };
         hash.update(&bytes);

@@ -11,7 +11,7 @@ use crate::build::compile::splitter::write_pattern;
 use crate::build::compile::writer::Writer;
 use crate::build::definition::{AddedToken, Bpe, Definition, Merges, Model, Token, Units};
 use crate::build::error::{Result, ensure, quoted};
-use crate::build::patterns::{GPT2, byte_char, unicode_17};
+use crate::build::patterns::{GPT2, byte_char, unicode_16};
 use crate::format::cursor::Cursor;
 use crate::format::flags::{added, style};
 use crate::format::{MAX_TOKEN_BYTES, MAX_TOKENS};
@@ -144,7 +144,7 @@ impl BpeTrainer {
             ensure!(token.chars().count() > 1, "the special token {} needs two characters or more", quoted(token));
             ensure!(!self.specials[..index].contains(token), "the special token {} is given twice", quoted(token));
         }
-        let (pattern, mut tables, mut counts) = (GPT2.pattern(unicode_17), Writer::default(), Counts::default());
+        let (pattern, mut tables, mut counts) = (GPT2.pattern(unicode_16), Writer::default(), Counts::default());
         write_pattern(&pattern, &mut tables);
         count(&Pattern::read(&mut Cursor::new(&tables.bytes)), &mut counts)?;
         ensure!(!counts.0.is_empty(), "the corpus is empty");

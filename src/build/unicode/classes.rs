@@ -3,48 +3,27 @@
 use std::ops::RangeInclusive;
 use std::prelude::v1::*;
 
-use icu_properties::props::{Alphabetic, GeneralCategoryGroup as Group};
-use icu_properties::{CodePointSetData, PropertyParser};
-use regex_syntax::hir::{Class, HirKind};
+use icu_properties::props::{Alphabetic, GeneralCategory, GeneralCategoryGroup as Group};
+use icu_properties::{CodePointMapData, CodePointSetData};
+use unicode_categories::UnicodeCategories;
 
 use crate::build::definition::CharValues;
-use crate::build::patterns::{unicode_17, white_space};
+use crate::build::patterns::{Ranges, of_age, unicode_16, white_space};
 use crate::format::flags::word::{ALONE, BLANK, LETTER, SYMBOL};
 
-pub type Ranges = Vec<RangeInclusive<u32>>;
-
-fn of_age(group: Group, age: &str) -> Ranges {
-    let names = ["Lu", "Lt", "Ll", "Lm", "Lo", "N", "M", "P", "Cc", "Cf", "Co"];
-    let name = names.iter().find(|name| PropertyParser::<Group>::new().get_strict(name) == Some(group));
-    let class = format!(r"[\p{{{}}}&&\p{{Age={age}}}]", name.expect("a category that a splitter uses"));
-    match regex_syntax::parse(&class).expect("a valid class").into_kind() {
-        HirKind::Class(Class::Unicode(class)) => {
-            class.iter().map(|range| range.start().into()..=range.end().into()).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// tiktoken's version.
-pub fn unicode_16(group: Group) -> Ranges {
-    of_age(group, "16.0")
+/// The version of tokenizers' normal forms.
+pub fn unicode_17(group: Group) -> Ranges {
+    CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect()
 }
 
 /// llama.cpp's version.
-pub fn unicode_15(group: Group) -> Ranges {
-    of_age(group, "15.1")
+pub fn unicode_15(class: &str) -> Ranges {
+    of_age(class, "15.1")
 }
 
 /// What tokenizers' `StripAccents` removes: the marks of Unicode 9, where two letters of today were marks.
 pub fn unicode_9_marks() -> Ranges {
-    of_age(Group::Mark, "9.0")
-        .into_iter()
-        .filter_map(|range| match range {
-            _ if range.contains(&0x111C9) => Some(0x111CA..=*range.end()),
-            _ => Some(range),
-        })
-        .chain([0x1CF2..=0x1CF3])
-        .collect()
+    of_age(r"[\p{M}--\x{111C9}]", "9.0").into_iter().chain([0x1CF2..=0x1CF3]).collect()
 }
 
 pub fn valued(
@@ -54,10 +33,12 @@ pub fn valued(
     ranges.into_iter().map(move |range| (range, value.into()))
 }
 
-/// A regular expression's `\w`.
+/// What tokenizers keeps a `single_word` token apart from: `\w`, but with the marks and digits of Unicode 8.
 pub fn word_chars() -> Ranges {
-    let groups = [Group::Mark, Group::DecimalNumber, Group::ConnectorPunctuation].into_iter().flat_map(unicode_17);
-    CodePointSetData::new::<Alphabetic>().iter_ranges().chain(groups).chain([0x200C..=0x200D]).collect()
+    let is_other = |char: &char| char.is_number_decimal_digit() || char.is_punctuation_connector() || char.is_mark();
+    let others =
+        ('0'..'\u{20000}').chain('\u{E0100}'..='\u{E01EF}').filter(is_other).map(|char| char as u32..=char as u32);
+    CodePointSetData::new::<Alphabetic>().iter_ranges().chain(others).chain([0x200C..=0x200D]).collect()
 }
 
 pub fn ascii_punctuation() -> Ranges {
@@ -66,7 +47,7 @@ pub fn ascii_punctuation() -> Ranges {
 
 /// The punctuation of tokenizers' BERT splitter.
 pub fn punctuation() -> Ranges {
-    [ascii_punctuation(), unicode_17(Group::Punctuation)].concat()
+    [ascii_punctuation(), unicode_16(r"\p{P}")].concat()
 }
 
 pub const CHINESE: [RangeInclusive<u32>; 7] = [
@@ -84,7 +65,7 @@ pub const CHINESE: [RangeInclusive<u32>; 7] = [
 pub fn word_splitter(blanks: bool, symbols: bool, alone: Ranges) -> CharValues {
     let mut classes = vec![(0..=0x7F, LETTER.into())];
     if symbols {
-        classes.extend(valued([0..=char::MAX.into()], SYMBOL).chain(valued(word_chars(), LETTER)));
+        classes.extend(valued([0..=char::MAX.into()], SYMBOL).chain(valued(unicode_16(r"\w"), LETTER)));
     }
     classes.extend(valued(white_space(), LETTER).chain(valued(alone, ALONE)));
     classes.extend(valued(white_space(), BLANK).filter(|_| blanks));

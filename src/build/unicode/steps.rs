@@ -10,9 +10,10 @@ use icu_normalizer::{ComposingNormalizerBorrowed as Composer, DecomposingNormali
 use icu_properties::props::GeneralCategoryGroup as Group;
 use unicode_categories::UnicodeCategories;
 
-use super::classes::{self, CHINESE, Ranges};
+use super::classes::{self, CHINESE, unicode_17};
 use crate::build::definition::{Action, CharRules, Target};
-use crate::build::patterns::unicode_17;
+use crate::build::patterns::Ranges;
+use crate::build::train::words::{NEWER_CAPITALS, lowercase_char};
 use crate::format::flags::mode;
 use crate::format::flags::traits::{JOINS, OPENS, STABLE};
 
@@ -79,18 +80,14 @@ impl Step {
 
     fn push(&self, char: char, out: &mut String) {
         static OLD_MARKS: LazyLock<Ranges> = LazyLock::new(|| sorted(classes::unicode_9_marks()));
-        static LLAMA_MARKS: LazyLock<Ranges> = LazyLock::new(|| classes::unicode_15(Group::Mark));
-        static LLAMA_CONTROLS: LazyLock<Ranges> = LazyLock::new(|| {
-            sorted(
-                [Group::Control, Group::Format, Group::PrivateUse].into_iter().flat_map(classes::unicode_15).collect(),
-            )
-        });
+        static LLAMA_MARKS: LazyLock<Ranges> = LazyLock::new(|| classes::unicode_15(r"\p{M}"));
+        static LLAMA_CONTROLS: LazyLock<Ranges> = LazyLock::new(|| classes::unicode_15(r"[\p{Cc}\p{Cf}\p{Co}]"));
         match (self, char) {
             (Self::Clean, '\t' | '\n' | '\r') => out.push(' '),
             (Self::Clean, _) if char == '\u{FFFD}' || char.is_other() => {}
             (Self::Clean | Self::LlamaCpp { .. }, _) if char.is_whitespace() => out.push(' '),
             (Self::SpaceAroundChinese, _) if contains(&CHINESE, char) => out.extend([' ', char, ' ']),
-            (Self::Lowercase, _) => out.extend(char.to_lowercase()),
+            (Self::Lowercase, _) => out.extend(lowercase_char(char)),
             (Self::Uppercase, _) => out.extend(char.to_uppercase()),
             (Self::DropNonspacing, _) if char.is_mark_nonspacing() => {}
             (Self::DropMarks, _) if contains(&OLD_MARKS, char) => {}
@@ -154,7 +151,14 @@ fn runs(steps: &[Step]) -> Vec<(std::ops::RangeInclusive<char>, bool)> {
     let replaced = steps
         .iter()
         .filter_map(|step| if let Step::Replace(from, _) = step { Some(*from as u32..=*from as u32) } else { None });
-    let ranges = alike.iter().cloned().chain(CHINESE).chain(replaced).chain([0..=0xD7FF, 0xE000..=char::MAX.into()]);
+    let capitals = NEWER_CAPITALS.into_iter().flat_map(|(run, _)| run).map(|code| code..=code);
+    let ranges = alike
+        .iter()
+        .cloned()
+        .chain(CHINESE)
+        .chain(replaced)
+        .chain(capitals)
+        .chain([0..=0xD7FF, 0xE000..=char::MAX.into()]);
     let mut edges: Vec<u32> = ranges.flat_map(|range| [*range.start(), *range.end() + 1]).collect();
     edges.sort_unstable();
     edges.dedup();

@@ -11,9 +11,10 @@ use crate::build::error::{Result, bail, ensure, quoted};
 use crate::build::import::json::{self, Entries};
 use crate::build::import::tokens::{self, Ids, Names};
 use crate::build::import::{pieces, vocab_txt};
-use crate::build::patterns::unicode_17;
+use crate::build::patterns::{numerics, unicode_16};
+use crate::build::unicode::classes::valued;
 use crate::format::MARKER;
-use crate::format::flags::{info, word};
+use crate::format::flags::{class, info, pattern::DIGITS_FIRST, word};
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Kind {
@@ -118,7 +119,11 @@ impl Model<'_> {
         ensure!(!merges_stand_ins, "merges of the unknown token or of fallback bytes are not supported");
         definition.flags |= if self.fuse_unk == Some(true) { info::FUSES_UNKNOWN } else { 0 };
         let units = if split.is_byte_level {
-            Units::Bytes(split.pattern()?.pattern(unicode_17))
+            let mut pattern = split.pattern()?.pattern(unicode_16);
+            if pattern.flags & DIGITS_FIRST != 0 {
+                pattern.classes.extend(valued(numerics(), class::DIGIT));
+            }
+            Units::Bytes(pattern)
         } else {
             Units::Chars { splits_at_spaces: split.markers("BPE over characters")?, byte_ids }
         };

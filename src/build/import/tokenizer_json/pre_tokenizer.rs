@@ -2,7 +2,6 @@
 
 use std::prelude::v1::*;
 
-use icu_properties::props::GeneralCategoryGroup as Group;
 use serde::Deserialize;
 
 use super::normalizer::Normalized;
@@ -10,7 +9,7 @@ use super::{Sought, is_marker};
 use crate::build::definition::CharValues;
 use crate::build::error::{Result, bail, ensure, quoted};
 use crate::build::import::regexes;
-use crate::build::patterns::{DIGIT_RUNS, GPT2, Recipe, SINGLE_DIGITS, unicode_17};
+use crate::build::patterns::{DIGIT_RUNS, GPT2, Recipe, SINGLE_DIGITS, numerics};
 use crate::build::unicode::classes;
 use crate::format::flags::spaces::{
     ALWAYS_PREFIX, ANY_IS_SPACE, MARKER_IS_SPACE, PREFIX_FIRST, PREFIX_LATER, STATEFUL,
@@ -226,7 +225,7 @@ impl Split {
                 {
                     alone.extend(classes::punctuation());
                 }
-                Stage::Digits { individual_digits: Some(true) } => alone.extend(unicode_17(Group::Number)),
+                Stage::Digits { individual_digits: Some(true) } => alone.extend(numerics()),
                 Stage::FixedLength { length: 1 } => alone.push(0..=char::MAX.into()),
                 Stage::Split { pattern, .. }
                     if matches!((sought, pattern), (Some(Some("")), _) | (Some(Some(r"[\s\S]")), Sought::Regex(_))) =>
