@@ -83,7 +83,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
                 }
                 if let Some(token) = segment.token.filter(|token| token.id != NO_ID) {
                     output.push(token.id, || match token.len {
-                        0 => work.state.origin..work.state.offset,
+                        0 => work.state.offset.wrapping_sub(F::Front::token_len(front))..work.state.offset,
                         len => work.source(segment.end, segment.end + len),
                     })?;
                 }

@@ -93,6 +93,13 @@ impl<'a> Added<'a> {
             || self.text.windows(2).any(|pair| pair.iter().map(|&byte| byte.min(0x80)).eq([left, right]))
     }
 
+    /// Whether a token could end with `byte`. 128 stands for all from there up.
+    #[cfg(host)]
+    pub fn may_end_with(&self, byte: u8) -> bool {
+        let ends = (1..=self.count).take(self.text.len()).map(|index| self.starts.at(index) as usize);
+        ends.filter_map(|end| self.text.get(end.wrapping_sub(1))).any(|&last| last.min(0x80) == byte)
+    }
+
     /// The byte of token `index` at `depth`.
     #[inline(never)]
     fn byte(&self, index: u32, depth: usize) -> Option<u8> {

@@ -247,7 +247,6 @@ impl<'a> Front<'a> for Full<'a> {
         }
         if segment.closed && segment.token.is_none() && state.token.id != NO_ID {
             // This one has left the text already, and takes none of the window.
-            work.state.origin = work.state.offset.wrapping_sub(state.token.len);
             segment.token = Some(Match { len: 0, ..state.token });
         }
         segment
@@ -271,6 +270,10 @@ impl<'a> Front<'a> for Full<'a> {
         true
     }
 
+    fn token_len(state: &State) -> usize {
+        state.token.len
+    }
+
     fn slide(state: &mut State, by: usize) {
         state.section.limit = state.section.limit.saturating_sub(by);
     }
@@ -284,6 +287,10 @@ impl<'a> Front<'a> for Full<'a> {
                 .then_some(byte),
         };
         let mapped = [in_window(left, raw[0])?, in_window(right, raw[1])?];
+        // The rules for spaces start again after an added token.
+        if self.spaces != 0 && (self.in_text.may_end_with(raw[0]) || self.in_window.may_end_with(mapped[0])) {
+            return None;
+        }
         // A mark after an ASCII character could still change it, unless it is white space.
         let is_settled = !self.normalizer.looks_ahead() || mapped[1].is_ascii_whitespace();
         let may_trim = self.spaces & STATEFUL != 0 && mapped[0] == b' ';

@@ -96,6 +96,11 @@ pub trait Front<'a>: Sized {
     /// Moves on from `segment`, whose text and token have been encoded. Says whether text follows.
     fn pass(&self, state: &mut Self::State, segment: Segment, work: &mut Work<'_>) -> bool;
 
+    /// How many bytes of the text the added token took that closed the window.
+    fn token_len(_: &Self::State) -> usize {
+        0
+    }
+
     /// Follows the window's bytes as they move `by` places towards its start.
     fn slide(state: &mut Self::State, by: usize);
 
