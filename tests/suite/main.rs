@@ -1,0 +1,26 @@
+//! The library's tests, as one program so that it is linked once.
+//!
+//! Those that need real vocabularies and books are ignored. To run them too:
+//! `FLASHTOK_DATA=folder cargo test -- --include-ignored`.
+
+mod support;
+
+mod bad_files;
+mod book;
+mod buffers;
+mod crates;
+mod damage;
+mod decoding;
+mod fixed;
+mod format;
+mod generated;
+mod io;
+mod large;
+mod oracles;
+mod recorded;
+mod refusals;
+mod spans;
+mod streaming;
+mod training;
+mod unicode;
+mod words;
