@@ -2,6 +2,7 @@
 
 mod engine;
 pub mod fixed;
+mod held;
 mod ids;
 pub mod options;
 pub mod output;
@@ -125,7 +126,12 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
             cache: core::marker::PhantomData,
         };
         let mut output = Output { items, written: 0 };
-        let cause = match self.parts.run(&mut self.front, &mut work, &mut input, &mut output) {
+        if held::restore(info, &work, &mut output).is_err() {
+            return refuse(EncodeCause::OutputFull);
+        }
+        let result = self.parts.run(&mut self.front, &mut work, &mut input, &mut output);
+        held::hold(info, &mut work, &mut output, result);
+        let cause = match result {
             Ok(complete) => {
                 let encoded = Encoded { len: output.written, left_out: self.state.left_out };
                 if complete {

@@ -10,6 +10,10 @@ pub trait Item: Copy + Default {
 
     fn id(self) -> u32;
 
+    fn start(self) -> usize {
+        0
+    }
+
     /// Makes the item reach to `end` of the text.
     fn stretch(&mut self, _end: usize) {}
 }
@@ -72,6 +76,10 @@ impl Item for Token {
 
     fn id(self) -> u32 {
         self.id
+    }
+
+    fn start(self) -> usize {
+        self.start
     }
 
     fn stretch(&mut self, end: usize) {
