@@ -52,3 +52,19 @@ pub const fn slot(hash: u32, pilot: u8, slots: u32) -> u32 {
 pub fn pilot(hash: u32, pilots: &[u8]) -> Option<u8> {
     pilots.get(reduce(hash, pilots.len() as u32) as usize).copied()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_function_is_the_one_that_stored_files_were_made_with() {
+        let keys = ["a", "on", "the", "door", "light", "kitchen ", "Включи свет"];
+        assert_eq!(
+            keys.map(|key| of_bytes(key.as_bytes())),
+            [0x4910_F4E2, 0xDBF7_A8BB, 0x413E_4E74, 0xE7C9_7F67, 0xAE38_A407, 0xB16D_F56E, 0x7F86_C11D]
+        );
+        assert_eq!(of_words(u32::from_le_bytes(*b"ligh"), b't'.into()), of_bytes(b"light"));
+        assert_eq!([slot(0xDEAD_BEEF, 7, 50_000), reduce(0xDEAD_BEEF, 200_000)], [14_297, 173_967]);
+    }
+}

@@ -7,21 +7,6 @@ use flashtok::{Ftk, LoadError};
 
 use crate::support::*;
 
-#[allow(dead_code)]
-#[path = "../../src/format/hash.rs"]
-mod hash;
-
-#[test]
-fn the_hash_function_is_the_one_that_stored_files_were_made_with() {
-    let keys = ["a", "on", "the", "door", "light", "kitchen ", "Включи свет"];
-    assert_eq!(
-        keys.map(|key| hash::of_bytes(key.as_bytes())),
-        [0x4910_F4E2, 0xDBF7_A8BB, 0x413E_4E74, 0xE7C9_7F67, 0xAE38_A407, 0xB16D_F56E, 0x7F86_C11D]
-    );
-    assert_eq!(hash::of_words(u32::from_le_bytes(*b"ligh"), b't'.into()), hash::of_bytes(b"light"));
-    assert_eq!([hash::slot(0xDEAD_BEEF, 7, 50_000), hash::reduce(0xDEAD_BEEF, 200_000)], [14_297, 173_967]);
-}
-
 #[test]
 fn a_file_loads_at_any_alignment_and_from_a_larger_partition() {
     let compiled = sample("t5.json");
