@@ -1,9 +1,7 @@
 //! What the fuzz targets have found.
 
-#![cfg(feature = "build")]
-
 use flashtok::build::WordTrainer;
-use flashtok::{Options, Unknown};
+use flashtok::{DecodeCause, Ftk, Options, Unknown};
 
 #[test]
 fn skipped_bytes_do_not_depend_on_chunks() {
@@ -15,4 +13,12 @@ fn skipped_bytes_do_not_depend_on_chunks() {
         encoder.feed(&text[..cut], &mut ids).unwrap();
         assert_eq!(encoder.finish(&text[cut..], &mut ids).unwrap().left_out, 2 * "\u{fffd}".len() + 1, "cut at {cut}");
     }
+}
+
+#[test]
+fn damaged_parents_cannot_spell_an_endless_token() {
+    let detokenizer = Ftk::load(include_bytes!("fixtures/findings/endless-token.ftk")).unwrap().detokenizer().unwrap();
+    // The parents of this id form a cycle.
+    let error = detokenizer.decoder().decode_to_writer(&[567u32], &mut String::new()).unwrap_err();
+    assert_eq!(error.cause, DecodeCause::UnknownId(567));
 }

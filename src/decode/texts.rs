@@ -59,10 +59,11 @@ impl<'a> Texts<'a> {
         Some(Text { bytes, len, flags })
     }
 
-    /// The texts that make up `id`: its own, or those of the leaves under it.
+    /// The texts that make up `id`: its own, or those of the leaves under it. Stop at a `None`.
     pub fn parts(&self, id: u32) -> impl Iterator<Item = Option<Text<'a>>> {
         let mut waiting = heapless::Vec::<u32, MAX_PARENT_DEPTH>::new();
-        let mut first = Some(id);
+        // Damaged parents could spell a token of any length.
+        let (mut first, mut room) = (Some(id), MAX_TOKEN_BYTES);
         core::iter::from_fn(move || {
             let mut id = first.take().or_else(|| waiting.pop())?;
             while self.has_parents() {
@@ -75,8 +76,10 @@ impl<'a> Texts<'a> {
                 }
                 id = left;
             }
-            Some(self.at_place(id).filter(|text| text.flags & shape::MISSING == 0))
+            Some(self.at_place(id).filter(|text| text.flags & shape::MISSING == 0).and_then(|text| {
+                room = room.checked_sub(text.len.max(1))?;
+                Some(text)
+            }))
         })
-        .take(MAX_TOKEN_BYTES)
     }
 }

@@ -1,6 +1,7 @@
 //! Puts tokens together into whole characters, by the vocabulary's rules for spaces.
 
 use super::texts::Text;
+use crate::format::MAX_TOKEN_BYTES;
 use crate::format::cursor::{first, from};
 use crate::format::flags::{shape, style};
 use crate::utf8::{self, Checked};
@@ -124,7 +125,7 @@ impl Writer<'_> {
         if starts_token && self.state.has_token && text.flags & shape::SPACED != 0 {
             self.byte(b' ');
         } else if starts_token && !self.state.has_token && text.flags & shape::CONTINUES != 0 {
-            prefix.iter().for_each(|&byte| self.byte(byte));
+            prefix.iter().take(MAX_TOKEN_BYTES).for_each(|&byte| self.byte(byte));
         }
         if let [b' ', rest @ ..] = bytes
             && starts_token
