@@ -5,6 +5,8 @@
 
 #[path = "src/format/mod.rs"]
 mod format;
+#[path = "src/rolled.rs"]
+mod rolled;
 #[path = "src/split/mod.rs"]
 mod split;
 #[path = "src/utf8.rs"]

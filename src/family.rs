@@ -4,6 +4,7 @@ use crate::encode::output::{Item, Output, Stop};
 use crate::encode::pieces;
 use crate::encode::work::Work;
 use crate::format::cursor::Cursor;
+use crate::format::flags::stage;
 use crate::format::kind;
 use crate::front::{Front, Full, Verbatim};
 #[cfg(host)]
@@ -23,10 +24,20 @@ use crate::store::packed::Packed;
 use crate::store::parents::Parents;
 use crate::tokenizer::{Parts, Tokenizer};
 
+/// The value of `STAGES` with which a family reads every vocabulary of its kind.
+pub const ALL_STAGES: u32 = stage::ALL;
+
 /// A splitter and a model. Only this crate's types implement it.
+///
+/// Each takes the parameter `STAGES`, a bit for each optional part of its code, such as Unicode
+/// composition. A generated module sets just the bits that its vocabulary needs, which
+/// [`Info::stages`] gives.
 pub trait Family<'a>: Sized {
     #[doc(hidden)]
     type Front: Front<'a>;
+
+    #[doc(hidden)]
+    const STAGES: u32;
 
     #[doc(hidden)]
     fn read(kind: u32, cursor: &mut Cursor<'a>) -> Option<Self>;
@@ -55,19 +66,21 @@ macro_rules! family {
     ($(#[$doc:meta])* $name:ident: $front:ty, $splitter:ty, $model:ty, |$kind:ident, $cursor:ident| $read:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
-        pub struct $name<'a> {
+        pub struct $name<'a, const STAGES: u32 = ALL_STAGES> {
             pub(crate) splitter: $splitter,
             pub(crate) model: $model,
         }
 
-        impl<'a> Family<'a> for $name<'a> {
+        impl<'a, const STAGES: u32> Family<'a> for $name<'a, STAGES> {
             type Front = $front;
+            const STAGES: u32 = STAGES;
 
             fn read($kind: u32, $cursor: &mut Cursor<'a>) -> Option<Self> {
                 $read
             }
 
-            #[inline(never)]
+            #[cfg_attr(host, inline(never))]
+            #[cfg_attr(not(host), inline(always))]
             fn encode_segment<I: Item>(
                 &self,
                 info: &Info<'_>,
@@ -103,7 +116,7 @@ macro_rules! stored_families {
                 $name: $front, $splitter, $model, |kind, cursor| matches!(kind, $kind).then(|| Self::read(cursor))
             }
 
-            impl<'a> $name<'a> {
+            impl<'a, const STAGES: u32> $name<'a, STAGES> {
                 const fn read($cursor: &mut Cursor<'a>) -> Self {
                     Self { splitter: <$splitter>::read($cursor), model: $read }
                 }
@@ -124,24 +137,24 @@ stored_families! {
     /// Words, taken from the text as it is.
     Words = kind::WORDS, Verbatim, Classes<'a>, WordModel<Packed<'a>>, |cursor| WordModel(Packed::read(cursor));
     /// Words or characters, with a normalizer such as lowercasing, or with added tokens.
-    NormalizedWords = kind::WORDS | kind::NORMALIZED_WORDS, Full<'a>, Classes<'a>, WordModel<Packed<'a>>,
+    NormalizedWords = kind::WORDS | kind::NORMALIZED_WORDS, Full<'a, STAGES>, Classes<'a>, WordModel<Packed<'a>>,
         |cursor| WordModel(Packed::read(cursor));
     /// Byte-level BPE, as in GPT-2, Llama 3 and Qwen.
-    ByteBpe = kind::BYTE_BPE, Full<'a>, Pattern<'a>, BpeModel<'a, Packed<'a>, false>,
+    ByteBpe = kind::BYTE_BPE, Full<'a, STAGES>, Pattern<'a, STAGES>, BpeModel<'a, Packed<'a>, false, STAGES>,
         |cursor| BpeModel::read(Packed::read(cursor), cursor);
     /// Byte-level BPE, optimized for size.
-    SmallByteBpe = kind::SMALL_BYTE_BPE, Full<'a>, Pattern<'a>, BpeModel<'a, Parents<'a>, false>,
+    SmallByteBpe = kind::SMALL_BYTE_BPE, Full<'a, STAGES>, Pattern<'a, STAGES>, BpeModel<'a, Parents<'a>, false, STAGES>,
         |cursor| BpeModel::read(Parents::read(cursor), cursor);
     /// BPE over characters, as in SentencePiece and Llama 2.
-    CharBpe = kind::CHAR_BPE, Full<'a>, Joins<'a>, BpeModel<'a, Packed<'a>, true>,
+    CharBpe = kind::CHAR_BPE, Full<'a, STAGES>, Joins<'a>, BpeModel<'a, Packed<'a>, true, STAGES>,
         |cursor| BpeModel::read(Packed::read(cursor), cursor);
     /// BPE over characters, optimized for size.
-    SmallCharBpe = kind::SMALL_CHAR_BPE, Full<'a>, Joins<'a>, BpeModel<'a, Parents<'a>, true>,
+    SmallCharBpe = kind::SMALL_CHAR_BPE, Full<'a, STAGES>, Joins<'a>, BpeModel<'a, Parents<'a>, true, STAGES>,
         |cursor| BpeModel::read(Parents::read(cursor), cursor);
     /// WordPiece, as in BERT.
-    WordPiece = kind::WORD_PIECE, Full<'a>, Classes<'a>, WordPieceModel<'a>, |cursor| WordPieceModel::read(cursor);
+    WordPiece = kind::WORD_PIECE, Full<'a, STAGES>, Classes<'a>, WordPieceModel<'a>, |cursor| WordPieceModel::read(cursor);
     /// Unigram, as in T5.
-    Unigram = kind::UNIGRAM, Full<'a>, Joins<'a>, UnigramModel<'a>, |cursor| UnigramModel::read(cursor);
+    Unigram = kind::UNIGRAM, Full<'a, STAGES>, Joins<'a>, UnigramModel<'a, STAGES>, |cursor| UnigramModel::read(cursor);
 }
 
 family! {
@@ -151,7 +164,7 @@ family! {
 
 family! {
     /// Words or characters in a generated `phf::OrderedSet`, with a normalizer or added tokens.
-    NormalizedPhfWords: Full<'a>, Classes<'a>, WordModel<PhfSet<'a>>, |_kind, _cursor| None
+    NormalizedPhfWords: Full<'a, STAGES>, Classes<'a>, WordModel<PhfSet<'a>>, |_kind, _cursor| None
 }
 
 macro_rules! any_of {
@@ -163,6 +176,7 @@ macro_rules! any_of {
 
         impl<'a> Family<'a> for Any<'a> {
             type Front = Full<'a>;
+            const STAGES: u32 = ALL_STAGES;
 
             fn read(kind: u32, cursor: &mut Cursor<'a>) -> Option<Self> {
                 None$(.or_else(|| <$name<'a> as Family<'a>>::read(kind, cursor).map(Choice::$name)))*.map(Self)

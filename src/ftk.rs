@@ -72,7 +72,9 @@ impl<'a> Ftk<'a> {
     pub fn tokenizer<F: Family<'a>>(&self) -> Result<Tokenizer<'a, F>, LoadError> {
         let cursor = &mut Cursor::new(self.encoding);
         let (info, front) = (Info::read(cursor), F::Front::read(cursor));
-        let model = F::read(info.kind.into(), cursor).ok_or(LoadError::OtherFamily)?;
+        let model = F::read(info.kind.into(), cursor)
+            .filter(|_| info.stages() & !F::STAGES == 0)
+            .ok_or(LoadError::OtherFamily)?;
         cursor.is_complete().then_some(Tokenizer { parts: Parts { info, front, model } }).ok_or(LoadError::Malformed)
     }
 

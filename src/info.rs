@@ -14,6 +14,7 @@ pub struct Info<'a> {
     pub(crate) kind: u8,
     /// A bit for each role that the template has an item for.
     pub(crate) roles: u8,
+    pub(crate) stages: u16,
     pub(crate) flags: u32,
     pub(crate) id_count: u32,
     pub(crate) unknown: u32,
@@ -69,6 +70,7 @@ impl<'a> Info<'a> {
         Self {
             kind: cursor.number() as u8,
             roles: cursor.number() as u8,
+            stages: cursor.number() as u16,
             flags: cursor.number(),
             id_count: cursor.number(),
             unknown: cursor.number(),
@@ -94,6 +96,7 @@ impl<'a> Info<'a> {
         Self {
             kind: kind::WORDS as u8,
             roles: 0,
+            stages: 0,
             flags: flags::RECOGNIZES_SPECIALS,
             id_count,
             unknown,
@@ -111,6 +114,11 @@ impl<'a> Info<'a> {
     /// Whether each id is a whole word or character.
     pub const fn is_word_level(&self) -> bool {
         self.kind as u32 <= kind::NORMALIZED_WORDS
+    }
+
+    /// The optional code that it needs. See [`Family`](crate::family::Family).
+    pub const fn stages(&self) -> u32 {
+        self.stages as u32
     }
 
     /// One more than the largest id.

@@ -42,6 +42,7 @@ mod info;
 #[cfg(any(feature = "embedded-io", feature = "embedded-io-async"))]
 pub mod io;
 mod model;
+mod rolled;
 mod split;
 mod store;
 mod tokenizer;

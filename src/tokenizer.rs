@@ -128,7 +128,7 @@ impl<'a, const SCRATCH: usize> Tokenizer<'a, PhfWords<'a>, SCRATCH> {
 
 macro_rules! generated_phf {
     ($($family:ident: $front:ty),*) => {$(
-        impl<'a> $family<'a> {
+        impl<'a, const STAGES: u32> $family<'a, STAGES> {
             /// For generated modules, which pass their rules as tables and their tokens as a set.
             #[doc(hidden)]
             pub const fn embedded<const SCRATCH: usize>(
@@ -146,4 +146,4 @@ macro_rules! generated_phf {
     )*};
 }
 
-generated_phf!(PhfWords: Verbatim, NormalizedPhfWords: Full<'a>);
+generated_phf!(PhfWords: Verbatim, NormalizedPhfWords: Full<'a, STAGES>);

@@ -1,5 +1,7 @@
 //! UTF-8 a character at a time, without a panic path.
 
+use crate::rolled::rolled;
+
 pub const REPLACEMENT: u32 = char::REPLACEMENT_CHARACTER as u32;
 
 pub enum Checked {
@@ -28,7 +30,7 @@ pub fn check(bytes: &[u8]) -> Checked {
         if byte < low || byte > high {
             return Checked::Invalid(at);
         }
-        (low, high) = (0x80, 0xBF);
+        (low, high) = rolled((0x80, 0xBF));
         code = (code << 6) | u32::from(byte & 0x3F);
     }
     Checked::Char(code, len)
@@ -46,17 +48,28 @@ pub fn read(text: &[u8], at: usize) -> Option<(u32, usize)> {
         while code & more != 0 && len < 4 {
             code = (code << 6) | u32::from(text.get(at + len)? & 0x3F);
             more <<= 5;
-            len += 1;
+            len += rolled(1);
         }
         code &= more - 1;
     }
     Some((code, len))
 }
 
+/// Where the last character of `text` starts.
+#[inline(never)]
+pub fn last_start(text: &[u8]) -> usize {
+    text.iter().rposition(|&byte| rolled(!is_continuation(byte))).unwrap_or(0)
+}
+
 /// The last code point of `text`.
 pub fn last(text: &[u8]) -> Option<u32> {
-    let at = text.iter().rposition(|&byte| !is_continuation(byte))?;
-    Some(read(text, at)?.0)
+    Some(read(text, last_start(text))?.0)
+}
+
+/// The number of characters in `text`.
+#[inline(never)]
+pub fn count(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| rolled(!is_continuation(byte))).count()
 }
 
 /// Writes `code` at `at`, and returns where it ends.
@@ -72,7 +85,7 @@ pub fn write(code: u32, room: &mut [u8], at: usize) -> Option<usize> {
     let mut code = code;
     for byte in rest.iter_mut().rev() {
         *byte = 0x80 | (code as u8 & 0x3F);
-        code >>= 6;
+        code = rolled(code >> 6);
     }
     *first = lead | code as u8;
     Some(at + len)

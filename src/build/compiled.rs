@@ -30,6 +30,7 @@ impl Compiled {
         let separator = info.single.items().find(|item| item.role == role::SEPARATOR).map(|item| item.id);
         let summary = Summary {
             kind: info.kind.into(),
+            stages: info.stages.into(),
             size: info.size(),
             fingerprint: file.fingerprint(),
             scratch_words: compile::scratch_words(

@@ -44,7 +44,7 @@ pub fn describe(tables: &Tables) -> Description {
     let mut measure = |name, now: usize| sizes.push((name, std::mem::replace(&mut left, now) - now));
     let info = Info::read(cursor);
     measure("header and templates", cursor.len());
-    let (added, mode, space_flags) = Full::read(cursor).outline();
+    let (added, mode, space_flags) = <Full>::read(cursor).outline();
     measure("added tokens and normalizer", cursor.len());
     let splitter = match info.kind.into() {
         kind::BYTE_BPE | kind::SMALL_BYTE_BPE => {
@@ -55,7 +55,7 @@ pub fn describe(tables: &Tables) -> Description {
                 (pattern::LINES, "line ends apart"),
                 (pattern::DIGITS_FIRST, "digits apart"),
             ];
-            format!("byte-level pattern: {}", list(Pattern::read(cursor).flags, &names))
+            format!("byte-level pattern: {}", list(<Pattern>::read(cursor).flags, &names))
         }
         kind::CHAR_BPE | kind::SMALL_CHAR_BPE | kind::UNIGRAM => {
             Joins::read(cursor);

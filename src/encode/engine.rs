@@ -3,7 +3,7 @@
 
 use super::output::{Item, Output, Stop};
 use super::pieces::Stretch;
-use super::work::{State, Work, slide};
+use super::work::{State, Work, copy, slide};
 use crate::family::Family;
 use crate::format::cursor::{first, from};
 use crate::format::{NO_ID, role};
@@ -72,7 +72,8 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
             jammed &= work.state.pending.0 == work.state.pending.1 && self.spent(work.state) == 0;
             loop {
                 let segment = self.front.segment(front, work);
-                let stretch = Stretch { end: segment.end, closed: segment.closed, jammed };
+                let stretch =
+                    Stretch { end: segment.end, closed: segment.closed, crowded: halt == Halt::NoRoom, jammed };
                 match input.cache {
                     #[cfg(host)]
                     Some(ref mut cache) => self.encode_cached(cache, work, stretch, output)?,
@@ -113,7 +114,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
         let (by, len) = (self.spent(work.state), work.state.len);
         slide(work.bytes, by, len);
         if work.tracks() {
-            slide(work.origins, by, len);
+            slide(bytemuck::must_cast_slice_mut::<_, u8>(work.origins), 8 * by, 8 * len);
         }
         work.state.start -= by;
         work.state.scanned = work.state.scanned.saturating_sub(by);
@@ -122,7 +123,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
     }
 
     /// Gives the front the carried bytes and then the input, and carries what it cannot decide on.
-    #[inline(always)]
+    #[inline(never)]
     fn fill(
         &self,
         front: &mut FrontState<'a, F>,
@@ -136,8 +137,8 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
             let mut bytes = rest;
             if through_carry {
                 // Enough to get past what is carried, but not so much that copying it dominates.
-                let room = input.carry.iter_mut().skip(carried).take(carried.max(8));
-                offered = room.zip(rest).map(|(to, from)| *to = *from).count();
+                let room = input.carry.get_mut(carried..).unwrap_or_default();
+                offered = copy(rest.get(..carried.max(8)).unwrap_or(rest), room);
                 bytes = first(input.carry, carried + offered);
             }
             let raw = Raw { bytes, closed: input.last && offered == rest.len(), lossy: work.settings.is_lossy() };

@@ -73,15 +73,21 @@ struct Core<'t, 'a, F: Family<'a>> {
 }
 
 impl<'a, F: Family<'a>> Core<'_, 'a, F> {
-    /// Readies for a new text. The template's first item is the separator, if there is one.
-    const fn start(&mut self, separates: bool) {
-        self.state = State::new(headroom::<F>());
-        self.state.step = (!separates && self.parts.info.roles & 1 != 0) as u8;
-        self.front = F::Front::START;
+    /// The state at the start of a text. The template's first item is the separator, if there is one.
+    #[inline(always)]
+    const fn fresh(parts: &Parts<'a, F>, settings: Settings, separates: bool) -> (State, FrontState<'a, F>) {
+        let state = State { step: (!separates && parts.info.roles & 1 != 0) as u8, ..State::new(headroom::<F>()) };
         #[cfg(host)]
-        if self.settings.continues() {
-            self.front = F::Front::CONTINUING;
+        if settings.continues() {
+            return (state, F::Front::CONTINUING);
         }
+        let _ = settings;
+        (state, F::Front::START)
+    }
+
+    #[inline(never)]
+    fn start(&mut self, separates: bool) {
+        (self.state, self.front) = Self::fresh(self.parts, self.settings, separates);
     }
 
     /// Drops an unfinished text.
@@ -160,15 +166,15 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
     #[inline(always)]
     pub(crate) const fn new(parts: &'t Parts<'a, F>, options: Options, scratch: S) -> Self {
         let settings = options.settle(&parts.info, SPANS, F::Front::NORMALIZES);
-        let mut core = Core {
+        let (state, front) = Core::fresh(parts, settings, false);
+        let core = Core {
             parts,
-            state: State::new(0),
-            front: F::Front::START,
+            state,
+            front,
             settings,
             #[cfg(host)]
             cache: None,
         };
-        core.start(false);
         Self { core, scratch }
     }
 

@@ -7,8 +7,10 @@ use crate::format::NO_ID;
 use crate::format::cursor::{first, from};
 use crate::format::flags::info::FUSES_UNKNOWN;
 use crate::info::Info;
-use crate::model::{Divided, Model, cell};
-use crate::split::{Cut, ENDED, FRESH, Splitter};
+use crate::model::{Divided, Model, Spelling, cell};
+use crate::rolled::rolled;
+use crate::split::{Cut, ENDED, FRESH, HEAD, Splitter};
+use crate::store::Lookup;
 
 /// The part of the window that is ready.
 #[derive(Clone, Copy)]
@@ -16,6 +18,8 @@ pub struct Stretch {
     pub end: usize,
     /// No more text will join it.
     pub closed: bool,
+    /// More text is waiting for room in the window.
+    pub crowded: bool,
     /// The window is full, so the model must settle what it can of an unfinished piece.
     pub jammed: bool,
 }
@@ -27,7 +31,7 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
     model: &M,
     info: &Info<'_>,
     work: &mut Work<'_>,
-    Stretch { end, closed, mut jammed }: Stretch,
+    Stretch { end, closed, crowded, mut jammed }: Stretch,
     output: &mut Output<'_, I>,
 ) -> Result<(), Stop> {
     loop {
@@ -35,13 +39,36 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
             drain(model, info, work, output)?;
         }
         let start = work.state.start;
-        let cut = whole_pieces(splitter, model, work, end, closed, output)?;
+        let mut is_several = false;
+        if work.state.mode == FRESH && !I::HAS_SPAN {
+            is_several = whole_pieces(splitter, model, work, end, output);
+            // Sliding the window now is cheaper than the slow way through its last bytes.
+            if crowded && !jammed && !closed && !is_several && work.state.start + HEAD > work.bytes.len() {
+                return Ok(());
+            }
+        }
+        if work.state.mode != ENDED {
+            extend(splitter, work, end, closed);
+        }
+        let cut = Cut { start: work.state.start, end: work.state.scanned, mode: work.state.mode };
         jammed &= cut.start == start;
         if cut.mode == FRESH || cut.mode != ENDED && !jammed {
             return Ok(());
         }
         jammed = false;
-        if !work.state.continuing {
+        if cut.mode == ENDED && !work.state.continuing && !is_several {
+            let mut memo = work.state.memo;
+            let value = model.store().find(from(work.bytes, cut.start), cut.end.wrapping_sub(cut.start));
+            if let Some(id) =
+                value.and_then(|value| model.whole(value, from(work.bytes, cut.start), &mut memo, work.settings))
+            {
+                output.push(id, || work.source(cut.start, cut.end))?;
+                let state = &mut *work.state;
+                (state.start, state.mode, state.memo, state.after_unknown) = (cut.end, FRESH, memo, false);
+                continue;
+            }
+        }
+        if !work.state.continuing && (I::HAS_SPAN || !M::DIVIDES) {
             work.state.origin = work.source(cut.start, cut.end).start;
         }
         match model.divide(work, cut.end, cut.mode == ENDED)? {
@@ -51,7 +78,7 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
                 pass_unknown(work, cut.end.saturating_sub(1));
                 work.state.continuing = true;
             }
-            Divided::Unknown => unknown_piece(info, work, cut.end, output)?,
+            Divided::Unknown => unknown_piece::<M, I>(info, work, cut.end, output)?,
         }
         if !work.state.continuing {
             work.state.mode = FRESH;
@@ -59,45 +86,55 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
     }
 }
 
-/// The hot loop: writes pieces that are one token each, and returns the first that is not.
-#[inline(always)]
+#[inline(never)]
+fn extend<S: Splitter>(splitter: &S, work: &mut Work<'_>, end: usize, closed: bool) {
+    let state = &mut *work.state;
+    let cut = splitter.extend(
+        first(work.bytes, end),
+        Cut { start: state.start, end: state.scanned, mode: state.mode },
+        closed,
+    );
+    (state.start, state.scanned, state.mode) = (cut.start, cut.end, cut.mode);
+}
+
+/// The hot loop: writes the usual pieces while they are one token each. Says whether it stopped at
+/// a piece that is not, which is then the state's.
+#[inline(never)]
 fn whole_pieces<S: Splitter, M: Model, I: Item>(
     splitter: &S,
     model: &M,
     work: &mut Work<'_>,
     end: usize,
-    closed: bool,
     output: &mut Output<'_, I>,
-) -> Result<Cut, Stop> {
-    let text = first(work.bytes, end);
-    let (continuing, settings) = (work.state.continuing, work.settings);
-    let mut cut = Cut { start: work.state.start, end: work.state.scanned, mode: work.state.mode };
-    let mut memo = work.state.memo;
+) -> bool {
+    let (splitter, mut start) = (splitter.quick(), work.state.start);
     let mut places = output.items.get_mut(output.written..).unwrap_or_default().iter_mut();
-    let (room, mut result) = (places.len(), Ok(()));
-    loop {
-        if cut.mode != ENDED {
-            cut = splitter.extend(text, cut, closed);
-        }
-        if cut.mode != ENDED || continuing {
-            break;
-        }
-        let mut next_memo = memo;
-        let piece = from(work.bytes, cut.start);
-        let Some(id) = model.whole(piece, cut.end - cut.start, &mut next_memo, settings) else { break };
-        let Some(place) = places.next() else {
-            result = Err(Stop::OutputFull);
+    let mut several_to = None;
+    // The bytes after `end` are stale, but only a piece that reaches them depends on them.
+    while let Some(head) = work.bytes.get(start..).and_then(<[u8]>::first_chunk)
+        && let Some((skipped, len)) = splitter(head)
+        && start + skipped + len < end
+        && let Some(text) = head.get(skipped..).and_then(<[u8]>::first_chunk::<{ HEAD - 1 }>)
+        && places.len() > 0
+    {
+        start += skipped;
+        let value = model.store().find_quickly(text, len);
+        let Some(id) = value.and_then(|value| model.whole(value, text, &mut work.state.memo, work.settings)) else {
+            several_to = Some(start + len);
             break;
         };
-        *place = I::new(id, if I::HAS_SPAN { work.source(cut.start, cut.end) } else { 0..0 });
-        (cut, memo) = (Cut::fresh(cut.end), next_memo);
+        if let Some(place) = places.next() {
+            *place = I::new(id, 0..0);
+        }
+        start += len;
     }
-    let written = room - places.len();
-    output.written += written;
+    let written = places.len();
+    let written = output.items.len().max(output.written) - written;
     let state = &mut *work.state;
-    (state.start, state.scanned, state.mode, state.memo) = (cut.start, cut.end, cut.mode, memo);
-    state.after_unknown &= written == 0;
-    result.map(|()| cut)
+    state.after_unknown &= core::mem::replace(&mut output.written, written) == written;
+    (state.start, state.scanned) = (start, several_to.unwrap_or(start));
+    state.mode = if several_to.is_some() { ENDED } else { FRESH };
+    several_to.is_some()
 }
 
 /// Moves past the bytes of an unknown word up to `end`.
@@ -111,15 +148,15 @@ fn pass_unknown(work: &mut Work<'_>, end: usize) {
 
 /// Deals with a word that has no tokens, and that ends at `end`.
 #[inline(always)]
-fn unknown_piece<I: Item>(
+fn unknown_piece<M: Model, I: Item>(
     info: &Info<'_>,
     work: &mut Work<'_>,
     end: usize,
     output: &mut Output<'_, I>,
 ) -> Result<(), Stop> {
-    let (policy, source) = (work.settings.unknown(), work.state.origin..work.source_end(end));
+    let policy = if M::DIVIDES { Unknown::Replace } else { work.settings.unknown() };
     if policy == Unknown::Replace {
-        output.push(info.unknown, || source)?;
+        output.push(info.unknown, || work.state.origin..work.source_end(end))?;
     }
     pass_unknown(work, end);
     (work.state.continuing, work.state.mode) = (false, FRESH);
@@ -134,28 +171,53 @@ fn drain<M: Model, I: Item>(
     work: &mut Work<'_>,
     output: &mut Output<'_, I>,
 ) -> Result<(), Stop> {
-    while work.state.pending.0 < work.state.pending.1 {
-        let (index, start) = (work.state.pending.0, work.state.start);
-        let (mut id, whole_len) = cell::parts(work.cells.get(index).copied().unwrap_or(0));
-        let (mut len, mut rest) = (whole_len, NO_ID);
-        if id >= info.id_count {
-            (id, len, rest) = model.spelling().first_of(id, whole_len, from(work.bytes, start), info.id_count);
+    let (mut index, end) = work.state.pending;
+    while index < end {
+        let (mut start, mut written) = (work.state.start, output.written);
+        while let (Some(&token), Some(place)) = (work.cells.get(index), output.items.get_mut(written))
+            && index < end
+            && let (id, len) = cell::parts(token)
+            && id < info.id_count
+        {
+            *place = I::new(id, if I::HAS_SPAN { work.source(start, start + len) } else { 0..0 });
+            (index, written, start) = rolled((index + 1, written + 1, start + len));
         }
-        let is_unknown = id == NO_ID;
-        if !is_unknown {
-            output.push(id, || work.source(start, start + len))?;
-        } else if info.unknown == NO_ID {
-            work.state.left_out = work.state.left_out.saturating_add(len);
-        } else if !(work.state.after_unknown && info.flags & FUSES_UNKNOWN != 0) {
-            output.push(info.unknown, || work.source(start, start + len))?;
-        } else if let Some(previous) = output.items.get_mut(output.written.wrapping_sub(1)).filter(|_| I::HAS_SPAN) {
-            previous.stretch(work.source(start, start + len).end);
+        work.state.after_unknown &= written == output.written;
+        (work.state.start, work.state.pending.0, output.written) = (start, index, written);
+        if index < end {
+            spell_next(model.spelling(), info, work, output)?;
+            index = work.state.pending.0;
         }
-        (work.state.start, work.state.after_unknown) = (start + len, is_unknown);
-        match work.cells.get_mut(index) {
-            Some(place) if len < whole_len => *place = cell::new(rest, whole_len - len),
-            _ => work.state.pending.0 += 1,
-        }
+    }
+    Ok(())
+}
+
+/// Writes the next id of a pending token that may have none of its own, or several.
+#[inline(never)]
+fn spell_next<I: Item>(
+    spelling: Option<&Spelling<'_>>,
+    info: &Info<'_>,
+    work: &mut Work<'_>,
+    output: &mut Output<'_, I>,
+) -> Result<(), Stop> {
+    let (index, start) = (work.state.pending.0, work.state.start);
+    let (mut id, whole_len) = cell::parts(work.cells.get(index).copied().unwrap_or(0));
+    let (mut len, mut rest) = (whole_len, NO_ID);
+    if let Some(spelling) = spelling.filter(|_| id >= info.id_count) {
+        (id, len, rest) = spelling.first_of(id, whole_len, from(work.bytes, start), info.id_count);
+    }
+    let is_unknown = id == NO_ID;
+    if is_unknown && info.unknown == NO_ID {
+        work.state.left_out = work.state.left_out.saturating_add(len);
+    } else if !(is_unknown && work.state.after_unknown && info.flags & FUSES_UNKNOWN != 0) {
+        output.push(if is_unknown { info.unknown } else { id }, || work.source(start, start + len))?;
+    } else if let Some(previous) = output.items.get_mut(output.written.wrapping_sub(1)).filter(|_| I::HAS_SPAN) {
+        previous.stretch(work.source(start, start + len).end);
+    }
+    (work.state.start, work.state.after_unknown) = (start + len, is_unknown);
+    match work.cells.get_mut(index) {
+        Some(place) if len < whole_len => *place = cell::new(rest, whole_len - len),
+        _ => work.state.pending.0 += 1,
     }
     Ok(())
 }

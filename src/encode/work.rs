@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::options::Settings;
+use crate::rolled::rolled;
 use crate::split::FRESH;
 
 /// Everything that lasts from call to call, apart from scratch space and the front's own state.
@@ -89,7 +90,7 @@ impl Layout {
     #[inline(always)]
     pub fn divide(mut self, scratch: &mut [u32], tracks: bool) -> Option<[&mut [u32]; 4]> {
         while (1..=scratch.len() / 2).contains(&self.words(tracks)) {
-            self = Self { carry: self.carry * 2, window: self.window * 2, cells: self.cells * 2 };
+            self = rolled(Self { carry: self.carry * 2, window: self.window * 2, cells: self.cells * 2 });
         }
         let (carry, rest) = scratch.split_at_mut_checked(self.carry)?;
         let (window, rest) = rest.split_at_mut_checked(self.window)?;
@@ -125,9 +126,18 @@ impl Work<'_> {
         let at = self.state.len;
         self.state.len += len;
         if self.tracks() {
-            let origin = [source.start, source.end].map(|at| self.state.offset.wrapping_add(at) as u32);
-            self.origins.iter_mut().skip(at).take(len).for_each(|place| *place = origin);
+            self.note_origin(at, source);
         }
+    }
+
+    #[inline(never)]
+    fn note_origin(&mut self, at: usize, Range { start, end }: Range<usize>) {
+        let origin = [self.state.offset.wrapping_add(start) as u32, self.state.offset.wrapping_add(end) as u32];
+        self.origins
+            .get_mut(at..self.state.len)
+            .unwrap_or_default()
+            .iter_mut()
+            .for_each(|place| *place = rolled(origin));
     }
 
     /// Puts a space before the text at `start`, unless there is one.
@@ -157,7 +167,7 @@ impl Work<'_> {
     }
 
     /// Where the window's bytes `start..end` came from.
-    #[inline(always)]
+    #[inline(never)]
     pub fn source(&self, start: usize, end: usize) -> Range<usize> {
         let offset = self.state.offset;
         let back = match (self.origins.get(start), self.origins.get(end.wrapping_sub(1))) {
@@ -181,6 +191,13 @@ fn copy_item<T: Copy>(items: &mut [T], from: usize, to: usize) {
 pub fn slide<T: Copy>(items: &mut [T], by: usize, len: usize) {
     let items = core::cell::Cell::from_mut(items.get_mut(..len).unwrap_or_default()).as_slice_of_cells();
     for (to, from) in items.iter().zip(items.get(by..).unwrap_or_default()) {
-        to.set(from.get());
+        to.set(rolled(from.get()));
     }
+}
+
+/// Copies as many bytes as both slices have, and returns how many. It links no `memcpy`.
+#[inline(never)]
+pub fn copy(from: &[u8], to: &mut [u8]) -> usize {
+    to.iter_mut().zip(from).for_each(|(to, from)| *to = rolled(*from));
+    from.len().min(to.len())
 }

@@ -12,6 +12,27 @@ pub mod info {
     pub const TRUNCATES_ONLY_SECOND: u32 = 1 << 8;
 }
 
+/// The optional code that a vocabulary needs. A tokenizer's type says which of it is linked.
+pub mod stage {
+    /// One bit for each [`mode`](super::mode) of the normalizer but the first.
+    pub const fn normalizer(mode: u32) -> u32 {
+        (1 << (mode % 8)) >> 1
+    }
+    pub const NORMALIZERS: u32 = 0b1111;
+    /// Spaces are trimmed or collapsed.
+    pub const SPACE_RULES: u32 = 1 << 4;
+    /// Spaces are marked, or put before the text.
+    pub const SPACE_MARKS: u32 = 1 << 5;
+    pub const NORMALIZED_TOKENS: u32 = 1 << 6;
+    /// Added tokens strip white space, or must be whole words.
+    pub const TOKEN_FLAGS: u32 = 1 << 7;
+    /// BPE leaves out what it has no token for.
+    pub const DROPS: u32 = 1 << 8;
+    pub const CASED_PATTERN: u32 = 1 << 9;
+    pub const WIDE_SCORES: u32 = 1 << 10;
+    pub const ALL: u32 = (1 << 11) - 1;
+}
+
 /// Character classes of the word splitter.
 pub mod word {
     pub const LETTER: u8 = 1;

@@ -1,5 +1,7 @@
 //! The perfect hash function. It needs only 32-bit products, which a Cortex-M0 has.
 
+use crate::rolled::rolled;
+
 const MULTIPLIER: u32 = 0x9E37_79B1;
 
 /// The pilot of a bucket whose keys are in the list after the slots.
@@ -21,13 +23,14 @@ pub fn of_bytes(key: &[u8]) -> u32 {
     let (words, tail) = key.as_chunks::<4>();
     let mut hash = 0;
     for word in words {
-        hash = mix(hash, u32::from_le_bytes(*word));
+        hash = rolled(mix(hash, u32::from_le_bytes(*word)));
     }
-    match *tail {
-        [a] => hash = mix(hash, u32::from_le_bytes([a, 0, 0, 0])),
-        [a, b] => hash = mix(hash, u32::from_le_bytes([a, b, 0, 0])),
-        [a, b, c] => hash = mix(hash, u32::from_le_bytes([a, b, c, 0])),
-        _ => {}
+    if !tail.is_empty() {
+        let last = match key.last_chunk() {
+            Some(last) => u32::from_le_bytes(*last) >> (32 - 8 * tail.len()),
+            None => tail.iter().rfold(0, |word, &byte| rolled(word << 8 | u32::from(byte))),
+        };
+        hash = mix(hash, last);
     }
     if key.len() <= 4 { mix(hash, 0) } else { hash }
 }

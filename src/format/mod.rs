@@ -23,6 +23,11 @@ pub const NO_ID: u32 = ID_MASK;
 /// The rank of a pair that does not merge. The values above it mark cells inside a symbol.
 pub const NO_MERGE: u32 = ID_MASK - 1024;
 
+/// In the grid of byte pairs: the pair does not merge.
+pub const GRID_NO_MERGE: u16 = u16::MAX - 1;
+/// In the grid of byte pairs: only the store knows.
+pub const GRID_UNLISTED: u16 = u16::MAX;
+
 /// Starts the key of a WordPiece token that continues a word. UTF-8 never has this byte.
 pub const CONTINUATION: u8 = 0xFF;
 /// SentencePiece's stand-in for a space. Tables hold a plain space in its place.

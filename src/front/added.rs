@@ -6,11 +6,13 @@ use crate::format::bits::{Bits, partition_point};
 use crate::format::code_map::CodeMap;
 use crate::format::cursor::{Cursor, first, from};
 use crate::format::flags::added::{BITS, SINGLE_WORD, SPECIAL, STRIP_LEFT, STRIP_RIGHT};
+use crate::format::flags::stage;
+use crate::rolled::rolled;
 use crate::utf8::{self, Checked};
 
 /// Added tokens in the order of their bytes.
 #[derive(Clone, Copy)]
-pub struct Added<'a> {
+pub struct Added<'a, const STAGES: u32> {
     pub count: u32,
     /// The flags of the tokens that are always found, and of all tokens, each with a bit for "any".
     summary: [u8; 2],
@@ -50,7 +52,7 @@ enum Probe {
     },
 }
 
-impl<'a> Added<'a> {
+impl<'a, const STAGES: u32> Added<'a, STAGES> {
     pub const EMPTY: Self =
         Self { count: 0, summary: [0; 2], first_bytes: &[], text: &[], starts: Bits::EMPTY, values: Bits::EMPTY };
 
@@ -69,7 +71,13 @@ impl<'a> Added<'a> {
     #[inline(always)]
     fn flags(&self, specials: bool) -> u32 {
         let [ordinary, all] = self.summary;
-        u32::from(if specials { all } else { ordinary })
+        Self::linked(if specials { all } else { ordinary }.into())
+    }
+
+    /// `value`, less the flags whose code is not linked.
+    #[inline(always)]
+    fn linked(value: u32) -> u32 {
+        if STAGES & stage::TOKEN_FLAGS == 0 { value & !(STRIP_LEFT | STRIP_RIGHT | SINGLE_WORD) } else { value }
     }
 
     #[inline(always)]
@@ -133,6 +141,7 @@ impl<'a> Added<'a> {
             if self.may_start(byte)
                 && let Some((value, len)) = self.longest(rest, search.closed)?
             {
+                let value = Self::linked(value);
                 if !is_wanted(value) {
                     return Ok(Probe::Plain(at + len));
                 }
@@ -145,6 +154,9 @@ impl<'a> Added<'a> {
                 } else if !in_word {
                     return Ok(Probe::Plain(at));
                 }
+            }
+            if STAGES & stage::TOKEN_FLAGS == 0 {
+                return Ok(Probe::Plain(1));
             }
             match next_char(rest, search.closed)? {
                 Some((code, len)) if self.flags(search.specials) & STRIP_LEFT != 0 && utf8::is_white_space(code) => {
@@ -172,8 +184,13 @@ impl Matcher {
     /// Returns how much of `text` is surely plain, and the token after that. White space that an
     /// earlier token takes comes as a match without an id.
     #[inline(never)]
-    pub fn scan(&mut self, added: &Added<'_>, text: &[u8], search: Search<'_>) -> (usize, Option<Match>) {
-        if self.stripping {
+    pub fn scan<const STAGES: u32>(
+        &mut self,
+        added: &Added<'_, STAGES>,
+        text: &[u8],
+        search: Search<'_>,
+    ) -> (usize, Option<Match>) {
+        if STAGES & stage::TOKEN_FLAGS != 0 && self.stripping {
             match next_char(text, search.closed) {
                 Ok(Some((code, len))) if utf8::is_white_space(code) => return (0, Some(Match { id: NO_ID, len })),
                 Ok(_) => self.stripping = false,
@@ -187,7 +204,7 @@ impl Matcher {
             let rest = from(text, at);
             let skipped = rest
                 .iter()
-                .position(|&byte| added.may_start(byte) || careful && !byte.is_ascii_graphic())
+                .position(|&byte| rolled(added.may_start(byte) || careful && !byte.is_ascii_graphic()))
                 .unwrap_or(rest.len());
             self.note(first(rest, skipped), careful, search);
             at += skipped;
@@ -206,15 +223,20 @@ impl Matcher {
     }
 
     /// Moves past the match that `scan` returned last, whose bytes are `text`.
-    pub fn pass(&mut self, text: &[u8], search: Search<'_>) {
-        self.note(text, true, search);
+    pub fn pass<const STAGES: u32>(&mut self, text: &[u8], search: Search<'_>) {
+        self.note(text, STAGES & stage::TOKEN_FLAGS != 0, search);
         self.stripping = self.strips_after_match;
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn note(&mut self, passed: &[u8], careful: bool, search: Search<'_>) {
         if careful && !passed.is_empty() && !search.word_chars.leaves.is_empty() {
-            self.after_word = utf8::last(passed).is_some_and(|code| search.word_chars.get(code) != 0);
+            self.after_word = ends_in_word(passed, search.word_chars);
         }
     }
+}
+
+#[inline(never)]
+fn ends_in_word(text: &[u8], word_chars: &CodeMap<'_>) -> bool {
+    utf8::last(text).is_some_and(|code| word_chars.get(code) != 0)
 }

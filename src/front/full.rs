@@ -3,11 +3,12 @@
 use super::added::{Added, Matcher, Search};
 use super::normalize::Normalizer;
 use super::spaces::Spaces;
-use super::{Front, Halt, Match, Raw, Segment, copy_ascii};
+use super::{Front, Halt, Match, Raw, Segment, copy_ascii, copy_valid};
 use crate::encode::work::Work;
 use crate::format::code_map::CodeMap;
 use crate::format::cursor::{Cursor, first, from};
 use crate::format::flags::spaces::{ALWAYS_PREFIX, COLLAPSE, PREFIX_FIRST, PREFIX_LATER, STATEFUL, TRIM_END};
+use crate::format::flags::stage;
 use crate::format::{MARKER, NO_ID};
 use crate::split::of_byte;
 
@@ -15,14 +16,14 @@ use crate::split::of_byte;
 const ASCII_RUN: usize = 256;
 
 #[derive(Clone, Copy)]
-pub struct Full<'a> {
+pub struct Full<'a, const STAGES: u32 = { stage::ALL }> {
     spaces: u32,
     /// What each ASCII byte becomes, or 128 and up where that takes the normalizer. `None` keeps all.
     ascii: Option<&'a [u8; 256]>,
-    in_text: Added<'a>,
-    in_window: Added<'a>,
+    in_text: Added<'a, STAGES>,
+    in_window: Added<'a, STAGES>,
     word_chars: CodeMap<'a>,
-    normalizer: Normalizer<'a>,
+    normalizer: Normalizer<'a, STAGES>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +60,7 @@ impl Section {
     };
 }
 
-impl<'a> Full<'a> {
+impl<'a, const STAGES: u32> Full<'a, STAGES> {
     #[inline(never)]
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
         let mut full = Self {
@@ -84,42 +85,70 @@ impl<'a> Full<'a> {
     /// The number of added tokens, the normalizer's mode and the flags for spaces.
     #[cfg(feature = "build")]
     pub fn outline(&self) -> (u32, u32, u32) {
-        (self.in_text.count.saturating_add(self.in_window.count), self.normalizer.mode, self.spaces)
+        (self.in_text.count.saturating_add(self.in_window.count), self.normalizer.mode, self.spaces())
     }
 
+    /// The flags for spaces, less those whose code is not linked.
+    #[inline(always)]
+    fn spaces(&self) -> u32 {
+        match STAGES & (stage::SPACE_RULES | stage::SPACE_MARKS) {
+            0 => 0,
+            stage::SPACE_MARKS => self.spaces & !STATEFUL,
+            _ => self.spaces,
+        }
+    }
+
+    #[inline(always)]
+    fn ascii(&self) -> Option<&[u8; 256]> {
+        self.ascii.filter(|_| STAGES & (stage::NORMALIZERS | stage::SPACE_RULES) != 0)
+    }
+
+    #[inline(always)]
     fn search(&self, work: &Work<'_>, closed: bool) -> Search<'_> {
         Search { specials: work.settings.recognizes_specials(), closed, word_chars: &self.word_chars }
     }
 
-    /// Moves the ASCII that starts `raw` into the window in bulk, and returns its length.
-    #[inline(always)]
-    fn take_ascii(&self, section: &mut Section, raw: &Raw<'_>, room: &mut [u8]) -> usize {
-        let text = if self.ascii.is_some() { raw.bytes.get(..ASCII_RUN).unwrap_or(raw.bytes) } else { raw.bytes };
+    /// Moves the start of `raw` into the window in bulk, as far as a table of bytes can do it, and returns its length.
+    #[inline(never)]
+    fn take_run(&self, section: &mut Section, raw: &Raw<'_>, room: &mut [u8]) -> usize {
+        if self.keeps_wide() {
+            return copy_valid(raw.bytes, room, self.spaces() != 0);
+        }
+        let text = if self.ascii().is_some() { raw.bytes.get(..ASCII_RUN).unwrap_or(raw.bytes) } else { raw.bytes };
         let len = copy_ascii(text, room);
         // The last character waits for the normalizer if the next one could change it.
         let settled = |len: usize| {
-            let is_plain = |&byte: &u8| self.ascii.map_or(byte, |map| of_byte(map, byte)).is_ascii();
+            let is_plain = |&byte: &u8| self.ascii().map_or(byte, |map| of_byte(map, byte)).is_ascii();
             let waits = self.normalizer.looks_ahead() && !raw.bytes.get(len).map_or(raw.closed, is_plain);
             len.saturating_sub(waits.into())
         };
-        let Some(map) = self.ascii else { return settled(len) };
+        let Some(map) = self.ascii() else { return settled(len) };
         let run = room.get_mut(..len).unwrap_or_default();
-        let stop = if self.spaces & COLLAPSE == 0 {
+        let stop = if self.spaces() & COLLAPSE == 0 {
             run.iter_mut().position(|byte| {
                 *byte = of_byte(map, *byte);
                 !byte.is_ascii()
             })
         } else {
-            let mut previous = if section.spaces.after_space { b' ' } else { 0 };
-            run.iter_mut().position(|byte| {
+            let mut at = 0;
+            while let Some(byte) = run.get_mut(at) {
                 *byte = of_byte(map, *byte);
-                let repeats = (*byte ^ b' ') | (previous ^ b' ') == 0;
-                previous = *byte;
-                !byte.is_ascii() || repeats
-            })
+                // One comparison finds both spaces and bytes that need the normalizer.
+                if byte.cast_signed() <= b' '.cast_signed() {
+                    let is_space = *byte == b' ';
+                    if !byte.is_ascii()
+                        || is_space
+                            && run.get(at.wrapping_sub(1)).map_or(section.spaces.after_space, |&before| before == b' ')
+                    {
+                        break;
+                    }
+                }
+                at += 1;
+            }
+            Some(at)
         };
         let len = settled(stop.unwrap_or(len));
-        section.spaces.follow(self.spaces, first(run, len));
+        section.spaces.follow(self.spaces(), first(run, len));
         section.grapheme = if len > 0 { 0 } else { section.grapheme };
         len
     }
@@ -127,20 +156,20 @@ impl<'a> Full<'a> {
     /// Normalizes `raw`, which starts `offset` bytes into what `fill` was given.
     #[inline(always)]
     fn normalize(&self, section: &mut Section, mut raw: Raw<'_>, offset: usize, work: &mut Work<'_>) -> (usize, Halt) {
-        if self.spaces & ALWAYS_PREFIX != 0 && !section.has_text && !raw.bytes.is_empty() {
+        if self.spaces() & ALWAYS_PREFIX != 0 && !section.has_text && !raw.bytes.is_empty() {
             let Some(prefix) = work.room().first_mut() else { return (0, Halt::NoRoom) };
             *prefix = b' ';
             work.append(1, offset..offset);
-            section.spaces.held = usize::from(self.spaces & TRIM_END != 0);
+            section.spaces.held = usize::from(self.spaces() & TRIM_END != 0);
             section.has_text = true;
         }
         let mut at = 0;
         loop {
-            if raw.bytes.first().is_some_and(u8::is_ascii)
+            if raw.bytes.first().is_some_and(|byte| byte.is_ascii() || self.keeps_wide())
                 && !work.tracks()
-                && section.spaces.is_past_start(self.spaces)
+                && section.spaces.is_past_start(self.spaces())
             {
-                let len = self.take_ascii(section, &raw, work.room());
+                let len = self.take_run(section, &raw, work.room());
                 work.state.len += len;
                 at += len;
                 raw.bytes = from(raw.bytes, len);
@@ -148,27 +177,46 @@ impl<'a> Full<'a> {
             if raw.bytes.is_empty() {
                 return (at, if raw.closed { Halt::Boundary } else { Halt::NeedsInput });
             }
-            let room = work.room();
-            if room.is_empty() {
+            if work.room().is_empty() {
                 return (at, Halt::NoRoom);
             }
-            let (read, mut written) = match self.normalizer.replace(&raw, &mut section.grapheme, room) {
-                Ok(replaced) => replaced,
+            match self.take_char(section, &raw, offset + at, work) {
+                Ok(read) => (at, raw.bytes) = (at + read, from(raw.bytes, read)),
                 Err(halt) => return (at, halt),
-            };
-            let text = room.get_mut(..written).unwrap_or_default();
-            const MARKER_LEAD: u8 = 0xE0 | (MARKER as u32 >> 12) as u8;
-            if self.spaces & STATEFUL != 0 || self.spaces != 0 && text.iter().any(|&byte| byte == MARKER_LEAD) {
-                written = section.spaces.rewrite(self.spaces, text);
             }
-            work.append(written, offset + at..offset + at + read);
-            at += read;
-            raw.bytes = from(raw.bytes, read);
         }
+    }
+
+    /// Moves the first character of `raw`, and any that go with it, into the window. Returns their length.
+    #[cfg_attr(host, inline(always))]
+    #[cfg_attr(not(host), inline(never))]
+    fn take_char(
+        &self,
+        section: &mut Section,
+        raw: &Raw<'_>,
+        offset: usize,
+        work: &mut Work<'_>,
+    ) -> Result<usize, Halt> {
+        const MARKER_LEAD: u8 = 0xE0 | (MARKER as u32 >> 12) as u8;
+        let room = work.room();
+        let (read, mut written) = self.normalizer.replace(raw, &mut section.grapheme, room)?;
+        let text = room.get_mut(..written).unwrap_or_default();
+        let may_be_marker = STAGES & stage::NORMALIZERS != 0 || text.first() == Some(&MARKER_LEAD);
+        if self.spaces() & STATEFUL != 0 || self.spaces() != 0 && may_be_marker {
+            written = section.spaces.rewrite(self.spaces(), text);
+        }
+        work.append(written, offset..offset + read);
+        Ok(read)
+    }
+
+    /// Whether characters outside ASCII, the marker aside, go into the window as they are.
+    #[inline(always)]
+    fn keeps_wide(&self) -> bool {
+        self.ascii().is_none() && !self.normalizer.changes()
     }
 }
 
-impl<'a> Front<'a> for Full<'a> {
+impl<'a, const STAGES: u32> Front<'a> for Full<'a, STAGES> {
     type State = State;
     const START: State = State {
         plain: 0,
@@ -193,7 +241,7 @@ impl<'a> Front<'a> for Full<'a> {
         Self::read(cursor)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn fill(&self, state: &mut State, raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt) {
         let mut at = 0;
         loop {
@@ -213,7 +261,7 @@ impl<'a> Front<'a> for Full<'a> {
             state.plain = state.plain.saturating_sub(read);
             at += read;
             if let Some(token) = token.filter(|_| read == plain.bytes.len()) {
-                state.in_text.pass(first(from(rest, read), token.len), search);
+                state.in_text.pass::<STAGES>(first(from(rest, read), token.len), search);
                 at += token.len;
                 if token.id == NO_ID {
                     continue;
@@ -233,15 +281,15 @@ impl<'a> Front<'a> for Full<'a> {
         let section = &mut state.section;
         let mut segment = Segment { end: work.state.len - section.spaces.held, closed: work.state.closed, token: None };
         let search = self.search(work, segment.closed);
-        if self.in_window.is_active(search.specials) {
+        if STAGES & stage::NORMALIZED_TOKENS != 0 && self.in_window.is_active(search.specials) {
             let unscanned = work.bytes.get(section.limit..segment.end).unwrap_or_default();
             let (len, token) = section.in_window.scan(&self.in_window, unscanned, search);
             section.limit += len;
             segment = Segment { end: section.limit, closed: segment.closed || token.is_some(), token };
         }
-        if !section.prefix_settled && segment.end > work.state.start {
+        if self.spaces() != 0 && !section.prefix_settled && segment.end > work.state.start {
             section.prefix_settled = true;
-            if self.spaces & if state.after_token { PREFIX_LATER } else { PREFIX_FIRST } != 0 {
+            if self.spaces() & if state.after_token { PREFIX_LATER } else { PREFIX_FIRST } != 0 {
                 work.start_with_space();
             }
         }
@@ -256,13 +304,13 @@ impl<'a> Front<'a> for Full<'a> {
     fn pass(&self, state: &mut State, segment: Segment, work: &mut Work<'_>) -> bool {
         let Some(token) = segment.token else { return false };
         state.after_token = true;
-        if token.len == 0 {
+        if token.len == 0 || STAGES & stage::NORMALIZED_TOKENS == 0 {
             state.token.id = NO_ID;
             state.section = Section::START;
             work.state.restart_window(1);
         } else {
             let text = first(from(work.bytes, segment.end), token.len);
-            state.section.in_window.pass(text, self.search(work, false));
+            state.section.in_window.pass::<STAGES>(text, self.search(work, false));
             state.section.limit += token.len;
             state.section.prefix_settled = false;
             work.state.restart_pieces(state.section.limit);
@@ -282,7 +330,7 @@ impl<'a> Front<'a> for Full<'a> {
     fn apart(&self, left: u32, right: u32) -> Option<[u8; 2]> {
         let raw = [left, right].map(|code| code.min(0x80) as u8);
         let in_window = |code: u32, byte: u8| match byte {
-            0..0x80 => Some(self.ascii.map_or(byte, |map| of_byte(map, byte))).filter(u8::is_ascii),
+            0..0x80 => Some(self.ascii().map_or(byte, |map| of_byte(map, byte))).filter(u8::is_ascii),
             _ => (self.normalizer.ignores(code) && !crate::utf8::is_white_space(code) && code != MARKER as u32)
                 .then_some(byte),
         };
@@ -293,7 +341,7 @@ impl<'a> Front<'a> for Full<'a> {
         }
         // A mark after an ASCII character could still change it, unless it is white space.
         let is_settled = !self.normalizer.looks_ahead() || mapped[1].is_ascii_whitespace();
-        let may_trim = self.spaces & STATEFUL != 0 && mapped[0] == b' ';
+        let may_trim = self.spaces() & STATEFUL != 0 && mapped[0] == b' ';
         (is_settled && !may_trim && !self.in_text.may_touch(raw) && !self.in_window.may_touch(mapped)).then_some(mapped)
     }
 }

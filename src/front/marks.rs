@@ -2,10 +2,12 @@
 
 use super::normalize::{Char, Normalizer, Replaced};
 use super::{Halt, Raw};
+use crate::encode::work::copy;
 use crate::format::bits::{Bits, partition_point};
 use crate::format::cursor::Cursor;
 use crate::format::flags::traits::{CLASS, JOINS, OPENS, STABLE};
 use crate::format::flags::{mode, target};
+use crate::rolled::rolled;
 use crate::utf8;
 
 const FIRST_SYLLABLE: u32 = 0xAC00;
@@ -94,39 +96,42 @@ impl<'a> Compositions<'a> {
 /// on any run, at the price of a copy in `spare`.
 fn put_in_order(mut records: &mut [Record], spare: &mut [Record]) -> Option<()> {
     while !records.is_empty() {
-        let marks = records.iter().position(|&record| class_of(record) == 0).unwrap_or(records.len());
+        let marks = records.iter().position(|&record| rolled(class_of(record) == 0)).unwrap_or(records.len());
         let run;
         (run, records) = records.split_at_mut_checked(marks.max(1))?;
-        if run.is_sorted_by_key(|&record| class_of(record)) {
+        if run.is_sorted_by_key(|&record| rolled(class_of(record))) {
             continue;
         }
-        let copy = spare.get_mut(..run.len())?;
-        copy.copy_from_slice(run);
-        let (mut places, mut done) = (run.iter_mut(), 0);
-        while let Some(class) = copy.iter().map(|&record| class_of(record)).filter(|&class| class > done).min() {
-            for &record in copy.iter().filter(|&&record| class_of(record) == class) {
-                *places.next()? = record;
+        let unsorted = spare.get_mut(..run.len())?;
+        copy(run.as_flattened(), unsorted.as_flattened_mut());
+        let (mut places, mut class) = (run.iter_mut(), 0);
+        while class < u8::MAX {
+            let mut next = u8::MAX;
+            for &record in &*unsorted {
+                if rolled(class_of(record) == class) {
+                    *places.next()? = record;
+                } else if class_of(record) > class {
+                    next = next.min(class_of(record));
+                }
             }
-            done = class;
+            class = next;
         }
     }
     Some(())
 }
 
-impl Normalizer<'_> {
+impl<const STAGES: u32> Normalizer<'_, STAGES> {
+    #[inline(never)]
     pub(super) fn replace_with_marks(
         &self,
         raw: &Raw<'_>,
-        first: Char,
+        code: u32,
         len: usize,
         room: &mut [u8],
     ) -> Result<Replaced, Halt> {
-        let composes = self.mode == mode::COMPOSE;
-        let joining = |at: usize| {
-            Ok(raw.peek(at)?.map(|(code, len)| (self.look_up(code), len)).filter(|(next, _)| next.traits & JOINS != 0))
-        };
-        let mut next = if composes || first.traits & OPENS != 0 { joining(len)? } else { None };
-        if next.is_none() && first.traits & STABLE != 0 {
+        let (first, composes) = (self.look_up(code), self.is(mode::COMPOSE));
+        let mut next = if composes || first.traits & OPENS != 0 { self.joining(raw, len)? } else { None };
+        if next.is_none() && composes && first.traits & STABLE != 0 {
             return Ok((len, self.write(Char { target: target::KEEP, ..first }, room)?));
         } else if next.is_none() && (!composes || first.target == target::KEEP) {
             return Ok((len, self.write(first, room)?));
@@ -136,7 +141,7 @@ impl Normalizer<'_> {
         while let Some((char, len)) = next {
             count = self.decompose(char, room, count)?;
             read += len;
-            next = joining(read)?;
+            next = self.joining(raw, read)?;
         }
         let (records, spare) = room.as_chunks_mut().0.split_at_mut_checked(count).ok_or(Halt::NoRoom)?;
         put_in_order(records, spare).ok_or(Halt::NoRoom)?;
@@ -148,16 +153,22 @@ impl Normalizer<'_> {
         Ok((read, written.ok_or(Halt::NoRoom)?))
     }
 
+    /// The character at `at` and its length, if it goes with the one before.
+    #[inline(never)]
+    fn joining(&self, raw: &Raw<'_>, at: usize) -> Result<Option<(Char, usize)>, Halt> {
+        Ok(raw.peek(at)?.map(|(code, len)| (self.look_up(code), len)).filter(|(next, _)| next.traits & JOINS != 0))
+    }
+
     /// Adds the records of `char` to the `count` in `room`, and returns the new count.
     #[inline(never)]
     fn decompose(&self, char: Char, room: &mut [u8], count: usize) -> Result<usize, Halt> {
         let free = room.get_mut(count * size_of::<Record>()..).unwrap_or_default();
         let mut end = self.write(char, free)?;
-        let chars = free.iter().take(end).filter(|&&byte| !utf8::is_continuation(byte)).count();
+        let chars = utf8::count(free.get(..end).unwrap_or_default());
         // From the last character back, so that no record lands on text that is still to be read.
         for index in (0..chars).rev() {
             let text = free.get(..end).unwrap_or_default();
-            end = text.iter().rposition(|&byte| !utf8::is_continuation(byte)).unwrap_or(0);
+            end = utf8::last_start(text);
             let code = utf8::read(text, end).map_or(0, |(code, _)| code);
             let record = code | (self.look_up(code).traits & CLASS) << 24;
             *free.as_chunks_mut().0.get_mut(index).ok_or(Halt::NoRoom)? = record.to_le_bytes();

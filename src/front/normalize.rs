@@ -3,14 +3,15 @@
 use super::marks::{Compositions, hangul_letters};
 use super::rules::Rules;
 use super::{Halt, Raw};
+use crate::encode::work::copy;
 use crate::format::bits::Bits;
 use crate::format::code_map::CodeMap;
 use crate::format::cursor::{Cursor, first, from};
-use crate::format::flags::{mode, target};
+use crate::format::flags::{mode, stage, target};
 use crate::utf8;
 
 #[derive(Clone, Copy)]
-pub struct Normalizer<'a> {
+pub struct Normalizer<'a, const STAGES: u32> {
     pub mode: u32,
     /// The action for each character, as an index into `traits` and `targets`.
     actions: CodeMap<'a>,
@@ -33,7 +34,7 @@ pub struct Char {
 /// How many bytes of text were replaced, and by how many.
 pub type Replaced = (usize, usize);
 
-impl<'a> Normalizer<'a> {
+impl<'a, const STAGES: u32> Normalizer<'a, STAGES> {
     pub const UNCHANGED: Self = Self {
         mode: mode::UNCHANGED,
         actions: CodeMap::EMPTY,
@@ -56,10 +57,22 @@ impl<'a> Normalizer<'a> {
         }
     }
 
+    /// Whether it works in `mode`, and the code for that is linked.
+    #[inline(always)]
+    pub(super) fn is(&self, mode: u32) -> bool {
+        let linked = STAGES & stage::NORMALIZERS;
+        linked & stage::normalizer(mode) != 0 && self.mode == mode
+    }
+
+    #[inline(always)]
+    pub fn changes(&self) -> bool {
+        self.is(mode::DECOMPOSE) || self.looks_ahead()
+    }
+
     /// Whether what an ASCII character becomes can depend on a wider one after it.
     #[inline(always)]
     pub fn looks_ahead(&self) -> bool {
-        self.mode > mode::DECOMPOSE
+        self.is(mode::COMPOSE) || self.is(mode::LONGEST_RULE) || self.is(mode::GRAPHEME_RULE)
     }
 
     /// Whether a character is kept, and has no bearing on its neighbours.
@@ -84,10 +97,12 @@ impl<'a> Normalizer<'a> {
     #[inline(always)]
     pub fn replace(&self, raw: &Raw<'_>, grapheme: &mut u8, room: &mut [u8]) -> Result<Replaced, Halt> {
         let (code, len) = raw.char_at(0)?;
-        match self.mode {
-            mode::UNCHANGED => Ok((len, utf8::write(code, room, 0).ok_or(Halt::NoRoom)?)),
-            mode::DECOMPOSE | mode::COMPOSE => self.replace_with_marks(raw, self.look_up(code), len, room),
-            _ => self.replace_by_rule(raw, self.look_up(code), len, grapheme, room),
+        if self.is(mode::DECOMPOSE) || self.is(mode::COMPOSE) {
+            self.replace_with_marks(raw, code, len, room)
+        } else if self.looks_ahead() {
+            self.replace_by_rule(raw, code, len, grapheme, room)
+        } else {
+            Ok((len, utf8::write(code, room, 0).ok_or(Halt::NoRoom)?))
         }
     }
 
@@ -96,16 +111,17 @@ impl<'a> Normalizer<'a> {
     pub(super) fn write(&self, char: Char, room: &mut [u8]) -> Result<usize, Halt> {
         let value = char.target >> target::TAG_BITS;
         let space = u32::from(b' ');
+        let has_marks = STAGES & (stage::normalizer(mode::DECOMPOSE) | stage::normalizer(mode::COMPOSE)) != 0;
         let (codes, count) = match (char.target & target::TAG, char.target) {
             (target::TEXT, _) => {
                 let stored = from(self.texts, value as usize);
                 let text = stored.split_first().map_or(&[][..], |(&len, rest)| first(rest, len.into()));
-                room.get_mut(..text.len()).ok_or(Halt::NoRoom)?.copy_from_slice(text);
+                copy(text, room.get_mut(..text.len()).ok_or(Halt::NoRoom)?);
                 return Ok(text.len());
             }
             (target::CHAR, _) => ([value, 0, 0], 1),
-            (_, target::HANGUL) => hangul_letters(char.code),
-            (_, target::BETWEEN_SPACES) => ([space, char.code, space], 3),
+            (_, target::HANGUL) if has_marks => hangul_letters(char.code),
+            (_, target::BETWEEN_SPACES) if has_marks => ([space, char.code, space], 3),
             _ => ([char.code, 0, 0], 1),
         };
         codes.iter().take(count).try_fold(0, |at, &code| utf8::write(code, room, at)).ok_or(Halt::NoRoom)

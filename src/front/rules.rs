@@ -43,17 +43,18 @@ impl<'a> Rules<'a> {
     }
 }
 
-impl Normalizer<'_> {
+impl<const STAGES: u32> Normalizer<'_, STAGES> {
+    #[inline(never)]
     pub(super) fn replace_by_rule(
         &self,
         raw: &Raw<'_>,
-        first: Char,
+        code: u32,
         len: usize,
         grapheme: &mut u8,
         room: &mut [u8],
     ) -> Result<Replaced, Halt> {
-        let by_grapheme = self.mode == mode::GRAPHEME_RULE;
-        let mut state = self.rules.step(*grapheme, first);
+        let (first, by_grapheme) = (self.look_up(code), self.is(mode::GRAPHEME_RULE));
+        let mut state = if by_grapheme { self.rules.step(*grapheme, first) } else { 0 };
         let (limit, state_at_limit) = match (by_grapheme, state & GRAPHEME_BREAK != 0) {
             (false, _) => (usize::MAX, state),
             (true, true) if first.target != target::KEEP => self.short_grapheme(raw, len, state)?,

@@ -4,6 +4,7 @@ use crate::format::MARKER;
 use crate::format::flags::spaces::{
     ANY_IS_SPACE, COLLAPSE, MARKER_IS_SPACE, TRIM_ANY, TRIM_END, TRIM_MARKER, TRIM_START,
 };
+use crate::rolled::rolled;
 use crate::utf8;
 
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ impl Spaces {
     }
 
     /// Applies the rules to `text` in place, and returns its new length.
-    #[inline(never)]
+    #[inline(always)]
     pub fn rewrite(&mut self, flags: u32, text: &mut [u8]) -> usize {
         let has = |flag: u32| flags & flag != 0;
         let (mut at, mut len) = (0, 0);
@@ -56,7 +57,7 @@ impl Spaces {
         let Some(&last) = text.last() else { return };
         self.after_space = last == b' ';
         if flags & TRIM_END != 0 {
-            let content = text.iter().rposition(|&byte| byte != b' ');
+            let content = text.iter().rposition(|&byte| rolled(byte != b' '));
             self.held = content.map_or(self.held + text.len(), |at| text.len() - 1 - at);
         }
     }

@@ -86,7 +86,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
                 self.model.encode_segment(
                     &self.info,
                     work,
-                    Stretch { end: handed_on, closed: false, jammed: false },
+                    Stretch { end: handed_on, closed: false, crowded: false, jammed: false },
                     output,
                 )?;
             }
@@ -118,7 +118,12 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
             (work.state.start, work.state.scanned, output.written) = (end, end, written + count);
             return Ok(());
         }
-        self.model.encode_segment(&self.info, work, Stretch { end, closed: true, jammed: false }, output)?;
+        self.model.encode_segment(
+            &self.info,
+            work,
+            Stretch { end, closed: true, crowded: false, jammed: false },
+            output,
+        )?;
         let ids = output.items.get(written..output.written).unwrap_or_default();
         // An unknown token at either end could fuse with one in another chunk.
         let fuses = self.info.flags & FUSES_UNKNOWN != 0

@@ -51,7 +51,13 @@ pub trait SureCuts {
 
 impl SureCuts for Joins<'_> {
     fn cuts(&self) -> Cuts {
-        [rules(|byte| !of_byte(self.followers, byte)), rules(|byte| of_byte(self.category, byte))]
+        // There are too few rules for one a class, so the classes that share a rule are kept together.
+        let rule = |byte: u8| self.class(byte).saturating_sub(24).max(1) % 8;
+        let classes = |wanted| {
+            (0..=u8::MAX).filter(|&byte| rule(byte) == wanted).fold(0, |all, byte| all | 1 << self.class(byte))
+        };
+        let classes: [u32; 8] = core::array::from_fn(classes);
+        [rules(|byte| bits(classes.map(|classes| self.followers(byte) & classes == 0))), rules(|byte| 1 << rule(byte))]
     }
 }
 
@@ -62,7 +68,7 @@ impl SureCuts for Classes<'_> {
     }
 }
 
-impl SureCuts for Pattern<'_> {
+impl<const STAGES: u32> SureCuts for Pattern<'_, STAGES> {
     fn cuts(&self) -> Cuts {
         let is = |byte: u8, class: u8| of_byte(self.classes.ascii, byte) & class != 0;
         let has_lines = self.flags & LINES != 0;

@@ -7,7 +7,9 @@
 use super::cell;
 use crate::format::bits::Bits;
 use crate::format::cursor::{Cursor, from};
-use crate::format::{ID_MASK, NO_ID, NO_MERGE};
+use crate::format::{GRID_NO_MERGE, GRID_UNLISTED, ID_MASK, NO_ID, NO_MERGE};
+use crate::rolled::{opaque, rolled};
+use crate::split::of_byte;
 use crate::store::Merges;
 use crate::utf8;
 
@@ -31,22 +33,60 @@ pub struct Ranks<'a> {
     /// A flagged token's rank is this base and its own offset.
     base: u32,
     offsets: Bits<'a>,
+    /// Each byte's row and column in the grid, which has the ranks of the commonest pairs of bytes.
+    grid_lines: &'a [u8; 256],
+    grid_width: u8,
+    grid: &'a [[u8; 2]],
 }
 
 impl<'a> Ranks<'a> {
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
-        Self { byte_ids: cursor.bits(), ids_below: cursor.number(), base: cursor.number(), offsets: cursor.bits() }
+        Self {
+            byte_ids: cursor.bits(),
+            ids_below: cursor.number(),
+            base: cursor.number(),
+            offsets: cursor.bits(),
+            grid_lines: cursor.byte_table(),
+            grid_width: cursor.number() as u8,
+            grid: cursor.bytes().as_chunks().0,
+        }
+    }
+
+    #[inline(always)]
+    fn byte_id(&self, byte: u8) -> u32 {
+        self.byte_ids.get(byte.into()).wrapping_sub(1) & ID_MASK
+    }
+
+    /// Fills `cells` from the grid with the pairs of bytes from `start` on, and returns where
+    /// the first pair that it does not list is.
+    #[inline(never)]
+    fn list_pairs(&self, text: &[u8], cells: &mut [u32], start: usize) -> usize {
+        let Some((&first, rest)) = from(text, start).split_first() else { return start };
+        let (lines, grid, width) = (self.grid_lines, self.grid, usize::from(self.grid_width));
+        let (mut row, mut at) = (of_byte(lines, first), start);
+        for (&byte, place) in rest.iter().zip(cells.get_mut(start..).unwrap_or_default()) {
+            let column = of_byte(lines, byte);
+            match grid.get(usize::from(row) * width + usize::from(column)).map(|rank| u16::from_le_bytes(*rank)) {
+                None | Some(GRID_UNLISTED) => break,
+                Some(GRID_NO_MERGE) => *place = UNMERGEABLE,
+                Some(rank) => *place = cell::new(rank.into(), at),
+            }
+            (row, at) = rolled((column, at + 1));
+        }
+        at
     }
 }
 
 /// Where the symbol after the one at `at` starts.
 #[inline(always)]
 fn next(cells: &[u32], mut at: usize) -> usize {
-    at += 1;
-    while cells.get(at).is_some_and(|&cell| cell >= INSIDE) {
+    loop {
         at += 1;
+        match cells.get(at) {
+            Some(&cell) if cell >= INSIDE => at = opaque(at),
+            _ => return at,
+        }
     }
-    at
 }
 
 #[inline(always)]
@@ -56,106 +96,140 @@ fn set(cells: &mut [u32], at: usize, value: u32) {
     }
 }
 
-impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
-    /// The length of the byte or character at `at`.
-    #[inline(always)]
-    pub fn unit_len(text: &[u8], at: usize) -> usize {
-        let mut len = 1;
-        while CHARS && len < 4 && !utf8::is_boundary(text, at + len) {
-            len += 1;
-        }
-        len
-    }
+/// The smallest cell. Their number is a multiple of four.
+#[inline(always)]
+fn smallest(cells: &[u32]) -> u32 {
+    cells.as_chunks::<4>().0.iter().fold(u32::MAX, |best, &[a, b, c, d]| rolled(best.min(a).min(b).min(c).min(d)))
+}
 
+impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
     /// The id of the byte or character that is the first `len` bytes of `text`.
     #[inline(never)]
     pub fn unit_id(&self, text: &[u8], len: usize) -> u32 {
         match text.first() {
-            Some(&byte) if !CHARS || len == 1 => self.ranks.byte_ids.get(byte.into()).wrapping_sub(1) & ID_MASK,
+            Some(&byte) if !CHARS || len == 1 => self.ranks.byte_id(byte),
             _ => self.store.find(text, len).map_or(NO_ID, |value| value & !self.store.flag() & ID_MASK),
         }
     }
 
+    /// The id of the symbol from `at` to `end`.
     #[inline(always)]
-    fn id(&self, text: &[u8], cells: &[u32], at: usize) -> u32 {
-        match cells.get(at + 1) {
-            Some(&cell) if cell >= INSIDE => cell & ID_MASK,
-            _ => self.unit_id(from(text, at), 1),
-        }
+    fn id(&self, text: &[u8], cells: &[u32], at: usize, end: usize) -> u32 {
+        let id =
+            if end == at + 1 { text.get(at).map(|&byte| self.ranks.byte_id(byte)) } else { cells.get(at + 1).copied() };
+        id.unwrap_or(NO_ID) & ID_MASK
     }
 
+    #[inline(never)]
+    fn by_id(&self, text: &[u8], cells: &[u32], [left, right, end]: [usize; 3]) -> Option<u32> {
+        self.store.merged(&[], 0, (self.id(text, cells, left, right), self.id(text, cells, right, end)))
+    }
+
+    /// The value of what the symbols at `left` and `right` merge into.
     #[inline(always)]
     fn merged(&self, text: &[u8], cells: &[u32], left: usize, right: usize, end: usize) -> Option<u32> {
-        self.store.merged(from(text, left), end - left, || (self.id(text, cells, left), self.id(text, cells, right)))
+        if S::BY_ID {
+            self.by_id(text, cells, [left, right, end])
+        } else {
+            self.store.merged(text.get(left..)?, end - left, (0, 0))
+        }
     }
 
     /// Ranks the merge of the symbols at `left` and `right`, which end at `end`.
     #[inline(always)]
     fn rank(&self, text: &[u8], cells: &mut [u32], left: usize, right: usize, end: usize) {
-        let rank = match self.merged(text, cells, left, right, end) {
-            None => NO_MERGE,
-            Some(value) if value < self.store.flag() => value,
-            Some(value) => self.flagged_rank(value),
+        let value = match self.merged(text, cells, left, right, end) {
+            None => UNMERGEABLE,
+            Some(value) if value < self.store.flag() => cell::new(value, left),
+            Some(value) => cell::new(self.flagged_rank(value), left),
         };
-        set(cells, left, cell::new(rank, left));
+        set(cells, left, value);
     }
 
     #[inline(never)]
     fn flagged_rank(&self, value: u32) -> u32 {
-        self.ranks.base.saturating_add(self.ranks.offsets.get(value ^ self.store.flag())).min(NO_MERGE)
+        self.ranks.base.saturating_add(self.ranks.offsets.at(value ^ self.store.flag())).min(NO_MERGE)
     }
 
-    /// Encodes as many bytes of `text` as there are `cells`. Leaves each token's id and length in a
-    /// cell, and returns how many there are.
-    #[inline(never)]
-    pub fn encode(&self, text: &[u8], cells: &mut [u32]) -> usize {
-        let len = cells.len();
-        let (mut previous, mut at) = (0, 0);
-        while at < len {
-            let end = (at + Self::unit_len(text, at)).min(len);
-            set(cells, at, UNMERGEABLE);
-            if CHARS && end > at + 1 {
-                let inside = INSIDE | self.unit_id(from(text, at), end - at);
-                (at + 1..end).for_each(|at| set(cells, at, inside));
-            } else {
-                set(cells, end, UNMERGEABLE);
-            }
-            if at > 0 {
-                self.rank(text, cells, previous, at, end);
-            }
-            (previous, at) = (at, end);
+    /// Makes the byte or character at `at` a symbol, and returns where it ends.
+    #[inline(always)]
+    fn start_symbol(&self, text: &[u8], len: usize, cells: &mut [u32], at: usize) -> usize {
+        let mut end = at + 1;
+        while CHARS && end < len && !utf8::is_boundary(text, end) {
+            set(cells, end, INSIDE);
+            end += rolled(1);
         }
-        // Bounded, so that damaged tables cannot keep it going.
-        for _ in 1..len {
-            let best = cells.iter().fold(u32::MAX, |best, &cell| best.min(cell));
+        if end > at + 1 {
+            set(cells, at + 1, INSIDE | self.unit_id(from(text, at), end - at));
+        }
+        end
+    }
+
+    /// Makes the first symbols, and ranks their pairs.
+    #[inline(always)]
+    fn start(&self, text: &[u8], len: usize, cells: &mut [u32]) {
+        if let Some(last) = cells.last_chunk_mut() {
+            *last = [UNMERGEABLE; 4];
+        }
+        let (mut left, mut right) = (0, self.start_symbol(text, len, cells, 0));
+        while right < len {
+            if right == left + 1 {
+                left = self.ranks.list_pairs(text.get(..len).unwrap_or_default(), cells, left);
+                right = left + 1;
+                if right >= len {
+                    break;
+                }
+            }
+            let end = self.start_symbol(text, len, cells, right);
+            self.rank(text, cells, left, right, end);
+            (left, right) = (right, end);
+        }
+        set(cells, left, UNMERGEABLE);
+    }
+
+    /// Encodes the first `len` bytes of `text`, if there are cells for them, counted in fours.
+    /// Leaves each token's id and length in a cell, and returns how many there are.
+    #[inline(never)]
+    pub fn encode(&self, text: &[u8], len: usize, cells: &mut [u32]) -> usize {
+        let Some(cells) =
+            cells.get_mut(..len.min(cell::POSITIONS).next_multiple_of(4)).filter(|cells| cells.len() >= len)
+        else {
+            return 0;
+        };
+        self.start(text, len, cells);
+        loop {
+            let best = smallest(cells);
             if best >= UNMERGEABLE {
                 break;
             }
             let (rank, left) = cell::parts(best);
             let right = next(cells, left);
             let end = next(cells, right);
-            let id = if rank < self.ranks.ids_below { rank } else { self.merged_id(text, cells, left, right, end) };
-            set(cells, left, UNMERGEABLE);
+            let id = if rank < self.ranks.ids_below { rank } else { self.merged_id(text, cells, [left, right, end]) };
             set(cells, right, INSIDE);
             set(cells, left + 1, INSIDE | id);
             if end < len {
                 self.rank(text, cells, left, end, next(cells, end));
+            } else {
+                set(cells, left, UNMERGEABLE);
             }
-            if let Some(before) = cells.get(..left).and_then(|cells| cells.iter().rposition(|&cell| cell < INSIDE)) {
+            if let Some(before) =
+                cells.get(..left).and_then(|cells| cells.iter().rposition(|&cell| rolled(cell < INSIDE)))
+            {
                 self.rank(text, cells, before, left, end);
             }
         }
         let (mut count, mut at) = (0, 0);
         while at < len {
             let end = next(cells, at);
-            set(cells, count, cell::new(self.id(text, cells, at), (end - at) % cell::POSITIONS));
+            set(cells, count, cell::new(self.id(text, cells, at, end), (end - at) % cell::POSITIONS));
             (count, at) = (count + 1, end);
         }
         count
     }
 
     #[inline(never)]
-    fn merged_id(&self, text: &[u8], cells: &[u32], left: usize, right: usize, end: usize) -> u32 {
-        self.merged(text, cells, left, right, end).map_or(NO_ID, |value| value & !self.store.flag() & ID_MASK)
+    fn merged_id(&self, text: &[u8], cells: &[u32], [left, right, end]: [usize; 3]) -> u32 {
+        self.merged(text, cells, left, right, end).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
     }
 }

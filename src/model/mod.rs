@@ -1,6 +1,7 @@
 //! Turns one piece of text into tokens.
 
 pub mod bpe;
+mod float;
 mod merge;
 pub mod unigram;
 pub mod word;
@@ -12,6 +13,7 @@ use crate::encode::work::Work;
 use crate::format::NO_ID;
 use crate::format::bits::Bits;
 use crate::format::cursor::Cursor;
+use crate::store::Lookup;
 
 pub enum Divided {
     /// The pending cells hold the tokens of the window from its start to `end`.
@@ -33,15 +35,17 @@ pub trait Model {
     /// Whether a piece can be several tokens.
     const DIVIDES: bool = true;
 
-    /// The id of the piece that is the first `len` bytes of `text`, if it is surely one token.
-    fn whole(&self, text: &[u8], len: usize, memo: &mut [u32; 2], settings: Settings) -> Option<u32>;
+    fn store(&self) -> &impl Lookup;
+
+    /// The id of the piece that starts `text` and has `value` in the store, if it is surely that one token.
+    fn whole(&self, value: u32, text: &[u8], memo: &mut [u32; 2], settings: Settings) -> Option<u32>;
 
     /// Divides the window from its start to `end`, or a first part of that. Unless the piece is
     /// `complete`, only tokens that the rest cannot change are given.
     fn divide(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<Divided, Stop>;
 
-    fn spelling(&self) -> &Spelling<'_> {
-        &Spelling::NONE
+    fn spelling(&self) -> Option<&Spelling<'_>> {
+        None
     }
 
     #[cfg(host)]
@@ -76,14 +80,12 @@ pub struct Spelling<'a> {
 }
 
 impl<'a> Spelling<'a> {
-    const NONE: Self = Self { byte_ids: Bits::EMPTY, parts: Bits::EMPTY };
-
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
         Self { byte_ids: cursor.bits(), parts: cursor.bits() }
     }
 
     /// The first id that spells `len` bytes of `text`, its length, and what stands for the rest.
-    #[inline(never)]
+    #[inline(always)]
     pub fn first_of(&self, id: u32, len: usize, text: &[u8], id_count: u32) -> (u32, usize, u32) {
         if id != NO_ID {
             let field = |field: u32| self.parts.at(id.wrapping_sub(id_count).wrapping_mul(3).wrapping_add(field));

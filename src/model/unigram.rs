@@ -3,12 +3,15 @@
 //! Ties depend on rounding, so scores are added in the reference's width and order, and the running
 //! score restarts where the reference's does. A long piece is given out up to where all paths agree.
 
+use super::float::add_f32;
 use super::{Divided, Model, Spelling, cell};
 use crate::encode::options::Settings;
 use crate::encode::output::Stop;
 use crate::encode::work::{Work, slide};
 use crate::format::cursor::{Cursor, from, word_at};
+use crate::format::flags::stage;
 use crate::format::{ID_MASK, NO_ID};
+use crate::rolled::rolled;
 use crate::store::Lookup;
 use crate::store::packed::Packed;
 use crate::utf8;
@@ -21,7 +24,7 @@ const ZERO: Score = [0; 2];
 const RESET_BEYOND: f32 = 100_000.0;
 
 #[derive(Clone, Copy)]
-pub struct UnigramModel<'a> {
+pub struct UnigramModel<'a, const STAGES: u32> {
     /// A token is flagged if another path through its text scores better, or nearly as well.
     tokens: Packed<'a>,
     scores: &'a [u8],
@@ -64,7 +67,7 @@ impl Lattice<'_> {
     }
 
     fn before(&self, at: usize) -> usize {
-        at.saturating_sub(cell::parts(self.last_token(at)).1.max(1))
+        rolled(at.saturating_sub(cell::parts(self.last_token(at)).1.max(1)))
     }
 
     /// The last position that every path that can still win goes through.
@@ -89,7 +92,7 @@ fn magnitude([bits, _]: Score) -> u32 {
     bits << 1 >> 1
 }
 
-impl<'a> UnigramModel<'a> {
+impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
         Self {
             tokens: Packed::read(cursor),
@@ -103,13 +106,18 @@ impl<'a> UnigramModel<'a> {
         }
     }
 
+    #[inline(always)]
+    fn sums_wide(&self) -> bool {
+        STAGES & stage::WIDE_SCORES != 0 && self.sums_wide
+    }
+
     /// `sum` with the score of `id` added.
     #[inline(always)]
     fn add(&self, sum: Score, id: u32) -> Score {
         let word = |index: u32| word_at(self.scores, index as usize * 4);
-        if !self.sums_wide {
+        if !self.sums_wide() {
             let score = if id == NO_ID { self.unknown_score[0] } else { word(id) };
-            return [(f32::from_bits(sum[0]) + f32::from_bits(score)).to_bits(), 0];
+            return [add_f32(sum[0], score), 0];
         }
         let score = match (id, self.stored_wide) {
             (NO_ID, _) => wide(self.unknown_score),
@@ -123,12 +131,13 @@ impl<'a> UnigramModel<'a> {
     /// An integer that orders as the score does, since comparing floats is a library call.
     #[inline(always)]
     fn order(&self, [low, high]: Score) -> i64 {
-        let bits = if self.sums_wide { i64::from(high) << 32 | i64::from(low) } else { i64::from(low) << 32 };
+        let bits = if self.sums_wide() { i64::from(high) << 32 | i64::from(low) } else { i64::from(low) << 32 };
         if bits < 0 { i64::MIN - bits } else { bits }
     }
 
     /// Offers the path that goes from `at`, with score `here`, through the token `id`.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn offer(&self, lattice: &mut Lattice<'_>, at: usize, here: Score, id: u32, len: usize) -> Option<()> {
         let (score, is_first) = (self.add(here, id), lattice.last_token(at + len) == 0);
         let best = lattice.score(at + len)?;
@@ -142,9 +151,9 @@ impl<'a> UnigramModel<'a> {
     /// Tries every token that starts at `at`, and returns the length of the character there.
     fn advance(&self, lattice: &mut Lattice<'_>, text: &[u8], at: usize, end: usize) -> Option<usize> {
         let mut here = *lattice.score(at)?;
-        if !self.sums_wide && magnitude(here) > RESET_BEYOND.to_bits() {
+        if !self.sums_wide() && magnitude(here) > RESET_BEYOND.to_bits() {
             for [score, _] in lattice.ring.iter_mut() {
-                *score = (f32::from_bits(*score) + -f32::from_bits(here[0])).to_bits();
+                *score = add_f32(*score, here[0] ^ 1 << 31);
             }
             here = ZERO;
         }
@@ -174,7 +183,8 @@ impl<'a> UnigramModel<'a> {
         let mut lattice = Lattice { done, known, base, given, ring: ring.as_chunks_mut().0, back };
         if work.state.continuing {
             let given = core::mem::take(lattice.given);
-            slide(lattice.back, given as usize, *lattice.known as usize);
+            let (by, len) = ((given as usize).saturating_mul(4), (*lattice.known as usize).saturating_mul(4));
+            slide(bytemuck::must_cast_slice_mut::<_, u8>(lattice.back), by, len);
             *lattice.base = lattice.base.wrapping_add(given);
             *lattice.done = lattice.done.checked_sub(given)?;
             *lattice.known = lattice.known.checked_sub(given)?;
@@ -182,7 +192,7 @@ impl<'a> UnigramModel<'a> {
             (*lattice.done, *lattice.known, *lattice.base, *lattice.given) = (0, 0, 0, 0);
             *lattice.score(0)? = if self.restarts && text.first() == Some(&b' ') { ZERO } else { work.state.memo };
         }
-        lattice.back.get_mut(*lattice.known as usize..len)?.fill(0);
+        lattice.back.get_mut(*lattice.known as usize..len)?.iter_mut().for_each(|token| *token = rolled(0));
         *lattice.known = len as u32;
         let mut at = *lattice.done as usize;
         while at < len && (complete || at + reach <= len) {
@@ -204,23 +214,29 @@ impl<'a> UnigramModel<'a> {
     }
 }
 
-impl Model for UnigramModel<'_> {
+impl<const STAGES: u32> Model for UnigramModel<'_, STAGES> {
     #[inline(always)]
-    fn whole(&self, text: &[u8], len: usize, score: &mut Score, _: Settings) -> Option<u32> {
-        let id = self.tokens.find(text, len).filter(|&value| value < self.tokens.flag())?;
-        if !self.sums_wide && magnitude(*score) > self.calm {
+    fn store(&self) -> &impl Lookup {
+        &self.tokens
+    }
+
+    #[inline(always)]
+    fn whole(&self, value: u32, text: &[u8], score: &mut Score, _: Settings) -> Option<u32> {
+        let id = Some(value).filter(|&value| value < self.tokens.flag())?;
+        if !self.sums_wide() && magnitude(*score) > self.calm {
             return None;
         }
         *score = self.add(if self.restarts && text.first() == Some(&b' ') { ZERO } else { *score }, id & ID_MASK);
         Some(id)
     }
 
+    #[inline(never)]
     fn divide(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<Divided, Stop> {
         self.search(work, end, complete).map(|end| Divided::Tokens { end }).ok_or(Stop::NeedsScratch)
     }
 
-    fn spelling(&self) -> &Spelling<'_> {
-        &self.spelling
+    fn spelling(&self) -> Option<&Spelling<'_>> {
+        Some(&self.spelling)
     }
 
     #[cfg(host)]

@@ -14,8 +14,12 @@ impl<L: Lookup> Model for WordModel<L> {
     const DIVIDES: bool = false;
 
     #[inline(always)]
-    fn whole(&self, text: &[u8], len: usize, _: &mut [u32; 2], settings: Settings) -> Option<u32> {
-        let value = self.0.find(text, len)?;
+    fn store(&self) -> &impl Lookup {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn whole(&self, value: u32, _: &[u8], _: &mut [u32; 2], settings: Settings) -> Option<u32> {
         if value < self.0.flag() {
             return Some(value);
         }

@@ -5,7 +5,7 @@ use crate::encode::options::Settings;
 use crate::encode::output::Stop;
 use crate::encode::work::Work;
 use crate::format::CONTINUATION;
-use crate::format::cursor::{Cursor, from};
+use crate::format::cursor::Cursor;
 use crate::store::Lookup;
 use crate::store::packed::Packed;
 use crate::utf8;
@@ -26,7 +26,7 @@ impl<'a> WordPieceModel<'a> {
     }
 
     /// The id and length of the longest token in `window[start..end]`.
-    #[inline(never)]
+    #[inline(always)]
     fn longest(&self, window: &mut [u8], start: usize, end: usize, continues: bool) -> Option<(u32, usize)> {
         // The byte before a later part of a word lends its place to the mark that such keys start with.
         let marked = usize::from(continues);
@@ -44,15 +44,21 @@ impl<'a> WordPieceModel<'a> {
 
 impl Model for WordPieceModel<'_> {
     #[inline(always)]
-    fn whole(&self, text: &[u8], len: usize, _: &mut [u32; 2], _: Settings) -> Option<u32> {
-        self.tokens.find(text, len)
+    fn store(&self) -> &impl Lookup {
+        &self.tokens
     }
 
+    #[inline(always)]
+    fn whole(&self, id: u32, _: &[u8], _: &mut [u32; 2], _: Settings) -> Option<u32> {
+        Some(id)
+    }
+
+    #[inline(never)]
     fn divide(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<Divided, Stop> {
         let start = work.state.start;
         let verified = work.state.memo == VERIFIED;
         let len = end.saturating_sub(start);
-        let chars = || from(work.bytes, start).iter().take(len).filter(|&&byte| !utf8::is_continuation(byte)).count();
+        let chars = || utf8::count(work.bytes.get(start..end).unwrap_or_default());
         if !verified && (work.state.continuing || len > self.max_chars && chars() > self.max_chars) {
             return Ok(Divided::Unknown);
         } else if !complete || work.cells.is_empty() {

@@ -13,6 +13,9 @@ pub const FRESH: u8 = 0;
 /// The piece is complete. Every other mode is a splitter's note of how an unfinished piece goes on.
 pub const ENDED: u8 = u8::MAX;
 
+/// How many bytes the quick way looks at.
+pub const HEAD: usize = if cfg!(target_pointer_width = "64") { 20 } else { 14 };
+
 /// A piece, or as much of it as the text so far makes certain.
 #[derive(Clone, Copy)]
 pub struct Cut {
@@ -31,6 +34,11 @@ impl Cut {
 pub trait Splitter {
     /// Takes `cut` as far as `text` allows. `closed` says that no more text follows.
     fn extend(&self, text: &[u8], cut: Cut, closed: bool) -> Cut;
+
+    /// A function that settles the usual piece, given [`HEAD`] bytes from the end of the last one.
+    /// It returns how many bytes come before the piece, 0 or 1, and the piece's length. The answer
+    /// depends on no byte past the one after the piece.
+    fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)>;
 }
 
 /// A class for every character.
@@ -52,18 +60,10 @@ pub fn of_byte(table: &[u8; 256], byte: u8) -> u8 {
     table.get(usize::from(byte)).copied().unwrap_or(0)
 }
 
-/// Skips the ASCII characters with a class in `mask`. Returns where it stopped, and the class there:
-/// zero at the end and outside ASCII.
+/// Where the first of `bytes` without a class in `mask` is, and its class: zero outside ASCII.
 #[inline(always)]
-fn skip_ascii(ascii: &[u8; 256], text: &[u8], mut at: usize, mask: u8) -> (usize, u8) {
-    while let Some(&byte) = text.get(at) {
-        let class = of_byte(ascii, byte);
-        if class & mask == 0 {
-            return (at, class);
-        }
-        at += 1;
-    }
-    (at, 0)
+fn run_end(ascii: &[u8; 256], bytes: &[u8], mask: u8) -> Option<(usize, u8)> {
+    bytes.iter().map(|&byte| of_byte(ascii, byte)).enumerate().find(|(_, class)| class & mask == 0)
 }
 
 /// The class and length of the character at `at`; zero for both at the end.

@@ -1,11 +1,13 @@
 //! The split patterns of byte-level BPE, from GPT-2's to o200k's, written out by hand.
 
-use super::{Classes, Cut, ENDED, FRESH, Splitter, of_byte, peek, skip_ascii};
+use super::{Classes, Cut, ENDED, FRESH, HEAD, Splitter, of_byte, peek, run_end};
 use crate::format::cursor::Cursor;
 use crate::format::flags::class::{APOSTROPHE, DIGIT, LETTER, LOWER, NEWLINE, OTHER, SPACE, UPPER};
 use crate::format::flags::pattern::{
     CASED, CONTRACTIONS, DIGITS_FIRST, LINES, SPACE_BEFORE_DIGITS, SUFFIXES, WHOLE_TRAILING_SPACE,
 };
+use crate::format::flags::stage;
+use crate::rolled::rolled;
 
 // How an unfinished piece goes on.
 const IN_LETTERS: u8 = 1;
@@ -23,7 +25,7 @@ const AFTER_NEWLINE: u8 = 9;
 type Reach = (usize, u8);
 
 #[derive(Clone, Copy)]
-pub struct Pattern<'a> {
+pub struct Pattern<'a, const STAGES: u32 = { stage::ALL }> {
     pub classes: Classes<'a>,
     pub flags: u32,
     /// The longest run of digits; zero for no limit.
@@ -34,7 +36,7 @@ pub struct Pattern<'a> {
     word_ends: u8,
 }
 
-impl<'a> Pattern<'a> {
+impl<'a, const STAGES: u32> Pattern<'a, STAGES> {
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
         let (classes, flags, max_digits) = (Classes::read(cursor), cursor.number(), cursor.number());
         let word_rest = if flags & CASED == 0 { LETTER } else { LOWER };
@@ -44,7 +46,7 @@ impl<'a> Pattern<'a> {
 
     #[inline(always)]
     fn has(&self, flag: u32) -> bool {
-        self.flags & flag != 0
+        self.flags & flag & if STAGES & stage::CASED_PATTERN == 0 { !(CASED | SUFFIXES) } else { !0 } != 0
     }
 
     #[inline(never)]
@@ -56,16 +58,17 @@ impl<'a> Pattern<'a> {
     }
 
     /// Skips the characters with a class in `mask`.
-    #[inline(never)]
+    #[inline(always)]
     fn skip(&self, text: &[u8], mut at: usize, mask: u8) -> usize {
-        loop {
-            let class;
-            (at, class) = skip_ascii(self.classes.ascii, text, at, mask);
-            match if class == 0 { self.peek(text, at) } else { (0, 0) } {
-                (class, len) if class & mask != 0 => at += len,
-                _ => return at,
+        while let Some(&byte) = text.get(at) {
+            let (class, len) =
+                if byte.is_ascii() { (of_byte(self.classes.ascii, byte), 1) } else { self.peek(text, at) };
+            if class & mask == 0 {
+                break;
             }
+            at += len;
         }
+        at
     }
 
     /// The length of the contraction at `at`, zero if there is none, or `None` until more text comes.
@@ -179,7 +182,7 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn reach(&self, text: &[u8], (mut at, mut mode): Reach, closed: bool) -> Reach {
         if mode == FRESH {
             let Some(begun) = self.begin(text, at, closed) else { return (at, FRESH) };
@@ -187,7 +190,7 @@ impl<'a> Pattern<'a> {
         }
         loop {
             let (mask, then) = match mode {
-                IN_CAPITALS | AFTER_CASELESS => match self.capitals(text, (at, mode), closed) {
+                IN_CAPITALS | AFTER_CASELESS if self.has(CASED) => match self.capitals(text, (at, mode), closed) {
                     Ok(reach) => {
                         (at, mode) = reach;
                         continue;
@@ -199,7 +202,7 @@ impl<'a> Pattern<'a> {
                 IN_SIGNS => (OTHER | APOSTROPHE, if self.has(LINES) { AFTER_SIGNS } else { ENDED }),
                 AFTER_SIGNS => {
                     while text.get(at).is_some_and(|&b| b == b'\r' || b == b'\n' || b == b'/' && self.has(CASED)) {
-                        at += 1;
+                        at += rolled(1);
                     }
                     (0, ENDED)
                 }
@@ -218,23 +221,41 @@ impl<'a> Pattern<'a> {
     }
 }
 
-impl Splitter for Pattern<'_> {
-    /// Settles an ASCII word, or one sign before a space, without a call.
+impl<const STAGES: u32> Splitter for Pattern<'_, STAGES> {
     #[inline(always)]
     fn extend(&self, text: &[u8], cut: Cut, closed: bool) -> Cut {
-        if let (FRESH, Some(&[first, second, ..])) = (cut.mode, text.get(cut.start..)) {
-            let (lead, rest) = if first == b' ' { (second, cut.start + 2) } else { (first, cut.start + 1) };
-            let class = of_byte(self.classes.ascii, lead);
-            if class & LETTER != 0 {
-                let (end, after) = skip_ascii(self.classes.ascii, text, rest, self.word_rest);
-                if after & self.word_ends != 0 {
-                    return Cut { end, mode: ENDED, ..cut };
-                }
-            } else if class == OTHER && second == b' ' {
-                return Cut { end: rest, mode: ENDED, ..cut };
-            }
-        }
         let (end, mode) = self.reach(text, (cut.end, cut.mode), closed);
         Cut { end, mode, ..cut }
+    }
+
+    /// An ASCII word, a few signs, a short contraction or one line end.
+    #[inline(always)]
+    fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
+        let (ascii, flags) = (self.classes.ascii, &self.flags);
+        let (word_rest, word_ends) =
+            if STAGES & stage::CASED_PATTERN == 0 { (LETTER, !LETTER) } else { (self.word_rest, self.word_ends) };
+        move |head| {
+            let ([near @ .., _, _], [first, far @ .., _]) = (head, head);
+            let (spaces, [lead, rest @ ..]) = if *first == b' ' { (1, far) } else { (0, near) };
+            let class = of_byte(ascii, *lead);
+            if class & LETTER != 0 {
+                run_end(ascii, rest, word_rest)
+                    .filter(|(_, after)| after & word_ends != 0)
+                    .map(|(len, _)| (0, spaces + 1 + len))
+            } else {
+                let [second, third, ..] = *rest;
+                let (after, has_lines) = (of_byte(ascii, second), *flags & LINES != 0);
+                let ends_signs =
+                    |class: u8| if has_lines { class == SPACE } else { class & (SPACE | LETTER | DIGIT) != 0 };
+                let len = match class {
+                    OTHER if ends_signs(after) => 1,
+                    OTHER if after == OTHER && ends_signs(of_byte(ascii, third)) => 2,
+                    APOSTROPHE if spaces == 0 && *flags & CONTRACTIONS != 0 && matches!(second, b's' | b't') => 2,
+                    _ if spaces == 0 && class & NEWLINE != 0 && after & LETTER != 0 => 1,
+                    _ => return None,
+                };
+                Some((0, spaces + len))
+            }
+        }
     }
 }

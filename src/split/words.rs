@@ -1,6 +1,6 @@
 //! Cuts at white space and around punctuation: the splitter of word, character and WordPiece models.
 
-use super::{Classes, Cut, ENDED, FRESH, Splitter, of_byte, peek, skip_ascii};
+use super::{Classes, Cut, ENDED, FRESH, HEAD, Splitter, of_byte, peek, run_end};
 use crate::format::flags::word::{ALONE, BLANK, DASH, LETTER, SYMBOL};
 use crate::utf8;
 
@@ -46,24 +46,8 @@ struct Scanner<'c, Wide> {
 }
 
 impl<Wide: Fn(u32) -> u8> Scanner<'_, Wide> {
-    /// Settles the usual piece, which is all ASCII, without a call.
     #[inline(always)]
-    fn extend(&self, text: &[u8], cut: Cut, closed: bool) -> Cut {
-        if cut.mode == FRESH {
-            let (start, class) = skip_ascii(self.ascii, text, cut.start, BLANK);
-            let (end, after) = match class {
-                LETTER => skip_ascii(self.ascii, text, start + 1, LETTER),
-                _ => (start + 1, class),
-            };
-            if after & (BLANK | ALONE) != 0 {
-                return Cut { start, end, mode: ENDED };
-            }
-        }
-        self.extend_any(text, cut, closed)
-    }
-
-    #[inline(always)]
-    fn extend_any(&self, text: &[u8], mut cut: Cut, closed: bool) -> Cut {
+    fn extend(&self, text: &[u8], mut cut: Cut, closed: bool) -> Cut {
         loop {
             let (mut class, mut len) = peek(self.ascii, text, cut.end, |code| match (self.wide)(code) {
                 0 if utf8::is_white_space(code) => BLANK,
@@ -93,6 +77,23 @@ impl Splitter for Classes<'_> {
     #[inline(always)]
     fn extend(&self, text: &[u8], cut: Cut, closed: bool) -> Cut {
         Scanner { ascii: self.ascii, wide: |code| self.wide.get(code) as u8 }.extend(text, cut, closed)
+    }
+
+    /// An ASCII word or sign, after at most one blank.
+    #[inline(always)]
+    fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
+        let ascii = self.ascii;
+        move |head| {
+            let ([near @ .., _], [first, far @ ..]) = (head, head);
+            let (skipped, [lead, rest @ ..]) = if of_byte(ascii, *first) == BLANK { (1, far) } else { (0, near) };
+            match of_byte(ascii, *lead) {
+                LETTER => run_end(ascii, rest, LETTER)
+                    .filter(|(_, after)| after & (BLANK | ALONE) != 0)
+                    .map(|(len, _)| (skipped, len + 1)),
+                ALONE => Some((skipped, 1)),
+                _ => None,
+            }
+        }
     }
 }
 

@@ -10,6 +10,12 @@ pub trait Lookup {
     /// [`Lookup::flag`] set. Bytes after those only make the search faster.
     fn find(&self, text: &[u8], len: usize) -> Option<u32>;
 
+    /// The same, for a hot loop to have its own copy of.
+    #[inline(always)]
+    fn find_quickly(&self, text: &[u8], len: usize) -> Option<u32> {
+        self.find(text, len)
+    }
+
     /// The bit that sets some tokens apart. Each model gives it a meaning.
     fn flag(&self) -> u32;
 
@@ -19,8 +25,11 @@ pub trait Lookup {
 
 /// Finds the token that two neighbouring BPE symbols merge into.
 pub trait Merges: Lookup {
-    /// The value of the token that is the first `len` bytes of `text`, and whose parents `ids` gives.
-    fn merged(&self, text: &[u8], len: usize, ids: impl FnOnce() -> (u32, u32)) -> Option<u32>;
+    /// Whether it goes by the ids of the two, and not by their text.
+    const BY_ID: bool;
+
+    /// The value of the token that is the first `len` bytes of `text`, or whose parents are `ids`.
+    fn merged(&self, text: &[u8], len: usize, ids: (u32, u32)) -> Option<u32>;
 }
 
 pub use phf_set::PhfSet;

@@ -1,14 +1,15 @@
 //! The packed table: a perfect hash for each token length, with each id beside its text.
 
 use super::{Lookup, Merges};
-use crate::format::cursor::{Cursor, first, from, word_at};
+use crate::format::cursor::{Cursor, from, word_at};
 use crate::format::hash;
+use crate::rolled::rolled;
 
 /// Keys up to this long are read, hashed and compared as one integer.
 const SHORT: usize = 8;
 const DIRECTORY_ENTRY: usize = 16;
 
-/// Elsewhere a word is put together from four loads, and comparing bytes costs less.
+/// Elsewhere a word is put together from four loads, so it pays to read fewer.
 const LOADS_UNALIGNED_WORDS: bool = cfg!(any(
     target_pointer_width = "64",
     target_arch = "x86",
@@ -19,35 +20,37 @@ const LOADS_UNALIGNED_WORDS: bool = cfg!(any(
 /// The tokens of one length.
 #[derive(Clone, Copy)]
 struct Group<'a> {
+    /// Keeps a short key's own bytes of two words.
+    mask: [u32; 2],
     pilots: &'a [u8],
     /// Runs on to the end of the table, so that a short entry can be read in whole words.
     entries: &'a [u8],
     slots: u32,
-    spilled: u32,
-}
-
-impl<'a> Group<'a> {
-    #[inline(never)]
-    const fn read(directory: &[u8], groups: &'a [u8], len: usize) -> Self {
-        let entry = from(directory, len.wrapping_sub(1).wrapping_mul(DIRECTORY_ENTRY));
-        let (group, buckets) = (from(groups, word_at(entry, 0) as usize), word_at(entry, 4) as usize);
-        Self {
-            pilots: first(group, buckets),
-            entries: from(group, buckets),
-            slots: word_at(entry, 8),
-            spilled: word_at(entry, 12),
-        }
-    }
+    stride: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct Packed<'a> {
     short: [Group<'a>; SHORT],
-    directory: &'a [u8],
+    directory: &'a [[u8; DIRECTORY_ENTRY]],
     groups: &'a [u8],
     value_bytes: usize,
     value_mask: u32,
     flag: u32,
+}
+
+#[inline(always)]
+fn word(bytes: &[u8], at: usize) -> Option<u32> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
+}
+
+/// Whether two slices of one length are equal.
+#[inline(always)]
+fn equal(entry: &[u8], key: &[u8]) -> bool {
+    if let (true, Some(a), Some(b)) = (LOADS_UNALIGNED_WORDS, entry.last_chunk::<4>(), key.last_chunk::<4>()) {
+        return a == b && entry.as_chunks::<4>().0.iter().zip(key.as_chunks::<4>().0).all(|(a, b)| rolled(a == b));
+    }
+    entry.iter().zip(key).all(|(a, b)| rolled(a == b))
 }
 
 impl<'a> Packed<'a> {
@@ -55,59 +58,76 @@ impl<'a> Packed<'a> {
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
         let (value_bytes, flag) = (cursor.size() % 4, cursor.number());
         let (directory, groups) = (cursor.bytes(), cursor.bytes());
-        let mut short = [Group { pilots: &[], entries: &[], slots: 0, spilled: 0 }; SHORT];
+        let mut short = [Group { mask: [0; 2], pilots: &[], entries: &[], slots: 0, stride: 0 }; SHORT];
         let mut rest: &mut [Group<'a>] = &mut short;
         while let [others @ .., group] = rest {
-            *group = Group::read(directory, groups, others.len() + 1);
+            let (entry, len) = (from(directory, others.len() * DIRECTORY_ENTRY), others.len() + 1);
+            let (pilots, entries) = Self::parts(groups, entry);
+            let mask = u64::MAX >> (64 - 8 * len);
+            let mask = [mask as u32, (mask >> 32) as u32];
+            *group = Group { mask, pilots, entries, slots: word_at(entry, 8), stride: len + value_bytes };
             rest = others;
+            // As `rolled` does.
+            core::hint::black_box(());
         }
-        Self { short, directory, groups, value_bytes, value_mask: (1 << (8 * value_bytes)) - 1, flag }
+        let (directory, value_mask) = (directory.as_chunks().0, (1 << (8 * value_bytes)) - 1);
+        Self { short, directory, groups, value_bytes, value_mask, flag }
+    }
+
+    /// The pilots and entries of the group with this directory entry.
+    #[inline(always)]
+    const fn parts(groups: &'a [u8], entry: &[u8]) -> (&'a [u8], &'a [u8]) {
+        if let Some((_, group)) = groups.split_at_checked(word_at(entry, 0) as usize)
+            && let Some(parts) = group.split_at_checked(word_at(entry, 4) as usize)
+        {
+            return parts;
+        }
+        (&[], &[])
     }
 
     #[inline(never)]
     fn find_any(&self, text: &[u8], len: usize) -> Option<u32> {
-        let key = text.get(..len)?;
-        let long;
-        let group = match self.short.get(len.wrapping_sub(1)) {
-            Some(group) => group,
-            None => {
-                long = Group::read(self.directory, self.groups, len);
-                &long
-            }
-        };
-        let hash = hash::of_bytes(key);
-        let (slot, mut candidates) = match hash::pilot(hash, group.pilots)? {
-            hash::SPILLED => (group.slots, group.spilled),
-            pilot => (hash::slot(hash, pilot, group.slots), 1),
-        };
+        let (group, key) = (self.directory.get(len.wrapping_sub(1))?, text.get(..len)?);
+        let ((pilots, entries), hash) = (Self::parts(self.groups, group), hash::of_bytes(key));
         let stride = len + self.value_bytes;
-        let mut entry = group.entries.get((slot as usize).wrapping_mul(stride)..)?;
+        let value_at = |slot: u32| {
+            let (entry, value) = entries.get((slot as usize).wrapping_mul(stride)..)?.split_at_checked(len)?;
+            Some(equal(entry, key).then_some(word(value, 0)? & self.value_mask))
+        };
+        let (mut slot, mut candidates) = match hash::pilot(hash, pilots)? {
+            hash::SPILLED => (word_at(group, 8), word_at(group, 12).min(entries.len() as u32)),
+            pilot => (hash::slot(hash, pilot, word_at(group, 8)), 1),
+        };
         loop {
-            let (text, value) = entry.split_at_checked(len)?;
-            if text.iter().zip(key).all(|(a, b)| a == b) {
-                return Some(u32::from_le_bytes(*value.first_chunk()?) & self.value_mask);
+            match value_at(slot)? {
+                None if candidates > 1 => {
+                    (slot, candidates) = core::hint::black_box((slot.wrapping_add(1), candidates - 1))
+                }
+                found => return found,
             }
-            candidates = candidates.checked_sub(1).filter(|&left| left > 0)?;
-            entry = entry.get(stride.max(1)..)?;
         }
     }
 }
 
 impl Lookup for Packed<'_> {
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn find(&self, text: &[u8], len: usize) -> Option<u32> {
-        const MASKS: [u64; SHORT] = [0xFF, !0 >> 48, !0 >> 40, !0 >> 32, !0 >> 24, !0 >> 16, !0 >> 8, !0];
-        let index = len.wrapping_sub(1);
-        if LOADS_UNALIGNED_WORDS
-            && let (Some(group), Some(mask), Some(head)) = (self.short.get(index), MASKS.get(index), text.first_chunk())
-        {
-            let key = u64::from_le_bytes(*head) & mask;
-            let hash = hash::of_words(key as u32, (key >> 32) as u32);
+        self.find_quickly(text, len)
+    }
+
+    #[inline(always)]
+    fn find_quickly(&self, text: &[u8], len: usize) -> Option<u32> {
+        if let (Some(group), Some(head)) = (self.short.get(len.wrapping_sub(1)), text.first_chunk::<SHORT>()) {
+            let high =
+                |bytes: &[u8]| Some(if LOADS_UNALIGNED_WORDS || len > 4 { word(bytes, 4)? & group.mask[1] } else { 0 });
+            let key = (word(head, 0)? & group.mask[0], high(head)?);
+            let hash = hash::of_words(key.0, key.1);
             let pilot = hash::pilot(hash, group.pilots)?;
             if pilot != hash::SPILLED {
-                let at = (hash::slot(hash, pilot, group.slots) as usize).wrapping_mul(len + self.value_bytes);
+                let at = (hash::slot(hash, pilot, group.slots) as usize).wrapping_mul(group.stride);
                 let entry: &[u8; SHORT + 4] = group.entries.get(at..)?.first_chunk()?;
-                let found = u64::from_le_bytes(*entry.first_chunk()?) & mask == key;
+                let found = word(entry, 0)? & group.mask[0] == key.0 && high(entry)? == key.1;
                 return found.then(|| word_at(entry, len) & self.value_mask);
             }
         }
@@ -121,15 +141,17 @@ impl Lookup for Packed<'_> {
 
     #[inline(always)]
     fn longest(&self) -> usize {
-        self.directory.len() / DIRECTORY_ENTRY
+        self.directory.len()
     }
 }
 
 impl Merges for Packed<'_> {
+    const BY_ID: bool = false;
+
     // The table holds the tokens that encode to themselves, and among those two neighbours merge
     // exactly when their joined bytes are one.
     #[inline(always)]
-    fn merged(&self, text: &[u8], len: usize, _: impl FnOnce() -> (u32, u32)) -> Option<u32> {
+    fn merged(&self, text: &[u8], len: usize, _: (u32, u32)) -> Option<u32> {
         self.find(text, len)
     }
 }

@@ -5,6 +5,7 @@ use super::{Lookup, Merges};
 use crate::format::bits::Bits;
 use crate::format::cursor::Cursor;
 use crate::format::hash;
+use crate::rolled::rolled;
 
 #[derive(Clone, Copy)]
 pub struct Parents<'a> {
@@ -34,7 +35,7 @@ impl<'a> Parents<'a> {
 }
 
 impl Lookup for Parents<'_> {
-    #[inline(never)]
+    #[inline(always)]
     fn find(&self, text: &[u8], len: usize) -> Option<u32> {
         if len > self.leaves.longest() { None } else { self.leaves.find(text, len) }
     }
@@ -50,9 +51,10 @@ impl Lookup for Parents<'_> {
 }
 
 impl Merges for Parents<'_> {
+    const BY_ID: bool = true;
+
     #[inline(always)]
-    fn merged(&self, _: &[u8], _: usize, ids: impl FnOnce() -> (u32, u32)) -> Option<u32> {
-        let (left, right) = ids();
+    fn merged(&self, _: &[u8], _: usize, (left, right): (u32, u32)) -> Option<u32> {
         let hash = hash::of_words(left, right);
         let (mut slot, mut candidates) = match hash::pilot(hash, self.pilots)? {
             hash::SPILLED => (self.slots, self.spilled),
@@ -65,7 +67,7 @@ impl Merges for Parents<'_> {
                 return Some(value);
             }
             candidates = candidates.checked_sub(1).filter(|&left| left > 0)?;
-            slot = slot.wrapping_add(1);
+            slot = rolled(slot.wrapping_add(1));
         }
     }
 }

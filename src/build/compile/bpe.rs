@@ -17,6 +17,7 @@ pub struct Tables<'d> {
     origins: &'d [Origin],
     byte_fallback: &'d [u32],
     is_chars: bool,
+    drops: bool,
     /// Each token that the runtime can find. An unused piece has an id past the vocabulary there.
     entries: Vec<(Entry<'d>, Origin)>,
     /// That id, for each of the vocabulary's.
@@ -35,6 +36,7 @@ impl<'d> Tables<'d> {
             origins,
             byte_fallback: if let Units::Chars { byte_ids, .. } = &bpe.units { byte_ids } else { &[] },
             is_chars: matches!(bpe.units, Units::Chars { .. }),
+            drops: super::stages::drops(definition, bpe),
             entries: Vec::new(),
             stored_ids: (0..origins.len() as u32).collect(),
             parts: Vec::new(),
@@ -117,7 +119,7 @@ impl<'d> Tables<'d> {
 
     pub fn write_packed(&self, writer: &mut Writer) -> Placed {
         let placed = self.write_table(|_| true, writer);
-        self.write_rest(writer);
+        self.write_rest(if self.entries.len() < 4096 { 27 } else { 63 }, writer);
         placed
     }
 
@@ -169,11 +171,12 @@ impl<'d> Tables<'d> {
         writer.numbers([table.slots, table.spilled()]);
         writer.bits(&table.keys.iter().map(|&key| values[key as usize]).collect::<Vec<_>>());
         let parents = writer.bits(parents.as_flattened());
-        self.write_rest(writer);
+        self.write_rest(if self.entries.len() < 4096 { 0 } else { 47 }, writer);
         Ok((placed, Leaves { ids, parents, mark }))
     }
 
-    fn write_rest(&self, writer: &mut Writer) {
+    /// `grid_bytes` is how many bytes the grid of pairs may cover. It takes twice their square in flash.
+    fn write_rest(&self, grid_bytes: usize, writer: &mut Writer) {
         let mut byte_ids = [0; 256];
         for (entry, _) in self.entries.iter().filter(|(entry, _)| entry.key.len() == 1) {
             byte_ids[usize::from(entry.key[0])] = entry.id + 1;
@@ -181,11 +184,16 @@ impl<'d> Tables<'d> {
         writer.bits(&byte_ids);
         writer.numbers([self.ids_below, self.rank_base]);
         writer.bits(&self.rank_offsets);
+        let merged =
+            self.entries.iter().filter(|(_, origin)| matches!(origin, Origin::Merge { .. })).map(|(entry, _)| {
+                (
+                    entry.key,
+                    if entry.flagged { self.rank_base + self.rank_offsets[entry.id as usize] } else { entry.id },
+                )
+            });
+        super::grid::write(&merged.collect::<Vec<_>>(), grid_bytes, self.is_chars, writer);
         writer.bits(self.byte_fallback);
         writer.bits(&self.parts);
-        let is_in_utf8 = |byte: &usize| !matches!(byte, 0xC0 | 0xC1 | 0xF5..);
-        let has_gaps = self.is_chars || (0..256).filter(is_in_utf8).any(|byte| byte_ids[byte] == 0);
-        let drops = has_gaps && self.byte_fallback.is_empty() && self.definition.unknown.is_none();
-        writer.numbers([self.origins.len() as u32, drops.into()]);
+        writer.numbers([self.origins.len() as u32, self.drops.into()]);
     }
 }

@@ -22,7 +22,7 @@ pub fn write(definition: &Definition, writer: &mut Writer) -> Result<()> {
     writer.number(definition.spaces);
     writer.blob(&ascii_map(&definition.chars, definition.spaces));
     for normalized in [false, true] {
-        write_added(definition.added.iter().filter(|token| token.normalized == normalized).collect(), writer);
+        write_added(super::stages::added_tokens(definition, normalized).collect(), writer);
     }
     writer.code_map(&spread(&definition.word_chars));
     write_normalizer(&definition.chars, writer)

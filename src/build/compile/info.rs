@@ -44,7 +44,7 @@ pub fn write(definition: &Definition, kind: u32, scratch: Scratch, writer: &mut 
         ensure!(exists, "the template or a special token names id {id}, which is not in the vocabulary");
     }
     let roles = templates[0].iter().fold(0, |roles, item| roles | 1 << item.role);
-    writer.numbers([kind, roles, definition.flags, definition.tokens.len() as u32]);
+    writer.numbers([kind, roles, super::stages::needed(definition), definition.flags, definition.tokens.len() as u32]);
     writer.numbers(ids.map(|id| id.unwrap_or(NO_ID)));
     writer.numbers([definition.max_length, definition.padded_length]);
     writer.numbers([scratch.carry, scratch.window, scratch.cells].map(|words| words as u32));

@@ -3,12 +3,14 @@
 mod bpe;
 mod decoding;
 mod front;
+mod grid;
 mod info;
 mod merges;
 mod packed;
 mod perfect_hash;
 mod scratch;
 pub mod splitter;
+mod stages;
 mod unigram;
 pub mod writer;
 
@@ -36,6 +38,7 @@ pub struct Tables {
 #[derive(Clone)]
 pub struct Summary {
     pub kind: u32,
+    pub stages: u32,
     pub size: u32,
     pub fingerprint: u64,
     pub scratch_words: usize,
@@ -128,6 +131,7 @@ pub fn rules(definition: &Definition, kind: u32, origins: &[Origin]) -> Result<(
     let Definition { separator, eos, bos, pad, unknown, .. } = *definition;
     let summary = Summary {
         kind,
+        stages: stages::needed(definition),
         size: definition.tokens.len() as u32,
         fingerprint: fingerprint(definition, &writer.bytes[rules_start..], origins),
         scratch_words: scratch_words(kind, [scratch.carry, scratch.window, scratch.cells]),

@@ -14,14 +14,14 @@ pub struct Scratch {
 }
 
 /// Unigram's window is as large as fits in this, which keeps all RAM within 2 KB.
-const UNIGRAM_WORDS: usize = 360;
+const UNIGRAM_WORDS: usize = 320;
 /// BPE gets room for runs of its longest ASCII token, such as spaces or dashes, up to this length.
 const LONGEST_RUN_TOKEN: usize = 128;
 
 pub fn choose(definition: &Definition) -> Scratch {
     // White space before a token that takes it is held back with the token.
     let longest_added = |normalized: bool| {
-        let tokens = definition.added.iter().filter(|token| token.normalized == normalized);
+        let tokens = super::stages::added_tokens(definition, normalized);
         let room = |flags: u32| {
             if flags & added::STRIP_LEFT != 0 {
                 32
@@ -44,12 +44,12 @@ pub fn choose(definition: &Definition) -> Scratch {
     let longest = definition.keys().map(|(_, key)| key.len()).max().unwrap_or(0);
     let carry = (ahead + longest_added(false)).div_ceil(4);
     let (window, cells) = match &definition.model {
-        Model::Words { .. } => ((longest + spare).max(40), 0),
+        Model::Words { .. } => ((longest + spare).max(128), 0),
         Model::WordPiece { max_chars, .. } => (4 * (*max_chars as usize).min(256) + 4 + spare, 16),
         Model::Bpe(_) => {
             let ascii = definition.keys().map(|(_, key)| key).filter(|key| key.is_ascii()).map(<[u8]>::len).max();
             let token = ascii.unwrap_or(0).max(longest.min(64)).clamp(32, LONGEST_RUN_TOKEN);
-            ((3 * token).max(longest) + spare, 2 * token)
+            ((3 * token).max(longest) + spare, (2 * token).next_multiple_of(4))
         }
         Model::Unigram(_) => {
             let fixed = 4 + 2 * (longest.max(4) + 1).next_power_of_two();

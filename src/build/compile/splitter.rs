@@ -4,6 +4,7 @@ use std::prelude::v1::*;
 
 use super::writer::{Writer, spread};
 use crate::build::definition::{CharValues, Definition, Model, Pattern, Units};
+use crate::split::joins;
 use crate::utf8;
 
 pub fn write(definition: &Definition, writer: &mut Writer) {
@@ -13,9 +14,9 @@ pub fn write(definition: &Definition, writer: &mut Writer) {
         Model::Unigram(unigram) => write_joins(keys, unigram.splits_at_spaces, false, writer),
         Model::Bpe(bpe) => match &bpe.units {
             Units::Bytes(pattern) => write_pattern(pattern, writer),
-            Units::Chars { splits_at_spaces, byte_ids } => {
+            Units::Chars { splits_at_spaces, .. } => {
                 // Where characters are left out, any two can come to stand side by side.
-                let drops = byte_ids.is_empty() && definition.unknown.is_none();
+                let drops = super::stages::drops(definition, bpe);
                 write_joins(keys, *splits_at_spaces, drops, writer);
             }
         },
@@ -37,29 +38,28 @@ pub fn write_pattern(pattern: &Pattern, writer: &mut Writer) {
     writer.numbers([pattern.flags, pattern.max_digits]);
 }
 
-/// Sorts bytes into eight kinds that trainers tend to keep apart.
-fn category(byte: u8) -> u8 {
-    1 << match byte {
-        b' ' => 0,
-        b'a'..=b'z' => 1,
-        b'A'..=b'Z' => 2,
-        b'0'..=b'9' | 0..=0x1F => 3,
-        b',' | b'.' | b';' | b':' | b'!' | b'?' => 4,
-        0x21..=0x7F => 5,
-        _ if utf8::is_continuation(byte) => 6,
-        _ => 7,
+/// Each small letter is a class, and trainers tend to keep the other kinds of byte apart.
+fn class(byte: u8) -> u8 {
+    match byte {
+        b'a'..=b'z' => byte - b'a',
+        b'A'..=b'Z' => 26,
+        b' ' => 27,
+        b',' | b'.' | b';' | b':' | b'!' | b'?' | b'"' | 0..=0x1F => 28,
+        0x21..=0x7F => 29,
+        _ if utf8::is_continuation(byte) => 30,
+        _ => 31,
     }
 }
 
 fn write_joins<'k>(keys: impl Iterator<Item = &'k [u8]>, splits_at_spaces: bool, all_join: bool, writer: &mut Writer) {
-    let categories: Vec<u8> = (0..=u8::MAX).map(category).collect();
-    let mut followers = [if all_join { u8::MAX } else { category(0x80) }; 256];
+    let classes: Vec<u8> = (0..=u8::MAX).map(class).collect();
+    let mut followers = [if all_join { u32::MAX } else { 1 << class(0x80) }; joins::CLASSES];
     for pair in keys.flat_map(|key| key.windows(2)) {
-        followers[usize::from(pair[0])] |= categories[usize::from(pair[1])];
+        followers[usize::from(classes[usize::from(pair[0])])] |= 1 << classes[usize::from(pair[1])];
     }
     if splits_at_spaces {
-        followers.iter_mut().for_each(|followers| *followers &= !category(b' '));
+        followers.iter_mut().for_each(|followers| *followers &= !(1 << class(b' ')));
     }
-    writer.blob(&categories);
-    writer.blob(&followers);
+    writer.blob(&classes);
+    writer.blob(followers.map(u32::to_le_bytes).as_flattened());
 }

@@ -37,10 +37,10 @@ fn bytes(constant: &str, name: &str, ending: &str, len: usize) -> String {
     format!("static {constant}: [u8; {len}] = *include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{name}.{ending}\"));\n")
 }
 
-fn tokenizer(family: &str, arguments: &str) -> String {
+fn tokenizer(family: &str, stages: u32, arguments: &str) -> String {
     format!(
         "/// Turns text into ids.\n\
-         pub static TOKENIZER: flashtok::Tokenizer<'static, flashtok::family::{family}<'static>, SCRATCH_WORDS> =\n    \
+         pub static TOKENIZER: flashtok::Tokenizer<'static, flashtok::family::{family}<'static, {stages}>, SCRATCH_WORDS> =\n    \
          flashtok::family::{family}::embedded({arguments});\n"
     )
 }
@@ -53,7 +53,7 @@ fn detokenizer(call: &str) -> String {
 
 pub fn packed(tables: Tables, name: &str) -> Files {
     let mut source = constants(&tables.summary) + &bytes("ENCODING", name, "encoding", tables.encoding.len());
-    source += &tokenizer(FAMILIES[tables.summary.kind as usize], "&ENCODING");
+    source += &tokenizer(FAMILIES[tables.summary.kind as usize], tables.summary.stages, "&ENCODING");
     if !tables.decoding.is_empty() {
         source += &bytes("DECODING", name, "decoding", tables.decoding.len());
         source += &detokenizer("embedded(&ENCODING, &DECODING)");
@@ -86,7 +86,7 @@ pub fn phf(definition: &Definition, name: &str) -> Result<Files> {
             set.build()
         ),
         bytes("ENCODING", name, "encoding", rules.bytes.len()),
-        tokenizer(family, &format!("&ENCODING, &TOKENS, &{special_ids:?}, {longest}")),
+        tokenizer(family, summary.stages, &format!("&ENCODING, &TOKENS, &{special_ids:?}, {longest}")),
         detokenizer(&format!("from_phf(&TOKENS, &{special_ids:?}, {spaced})")),
     ];
     Ok(vec![("encoding", rules.bytes), ("rs", source.concat().into())])

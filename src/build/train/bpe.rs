@@ -146,7 +146,7 @@ impl BpeTrainer {
         }
         let (pattern, mut tables, mut counts) = (GPT2.pattern(unicode_16), Writer::default(), Counts::default());
         write_pattern(&pattern, &mut tables);
-        count(&Pattern::read(&mut Cursor::new(&tables.bytes)), &mut counts)?;
+        count(&<Pattern>::read(&mut Cursor::new(&tables.bytes)), &mut counts)?;
         ensure!(!counts.0.is_empty(), "the corpus is empty");
         ensure!(
             counts.0.keys().map(|word| word.len()).sum::<usize>() < NONE as usize,
