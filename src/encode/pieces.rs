@@ -107,34 +107,35 @@ fn whole_pieces<S: Splitter, M: Model, I: Item>(
     end: usize,
     output: &mut Output<'_, I>,
 ) -> bool {
-    let (splitter, mut start) = (splitter.quick(), work.state.start);
+    let (splitter, mut rest) = (splitter.quick(), from(work.bytes, work.state.start));
     let mut places = output.items.get_mut(output.written..).unwrap_or_default().iter_mut();
-    let mut several_to = None;
+    let (stale, mut several) = (work.bytes.len().saturating_sub(end), None);
     // The bytes after `end` are stale, but only a piece that reaches them depends on them.
-    while let Some(head) = work.bytes.get(start..).and_then(<[u8]>::first_chunk)
+    while let Some(head) = rest.first_chunk()
         && let Some((skipped, len)) = splitter(head)
-        && start + skipped + len < end
+        && let Some(later) = rest.get(skipped + len..).filter(|later| later.len() > stale)
         && let Some(text) = head.get(skipped..).and_then(<[u8]>::first_chunk::<{ HEAD - 1 }>)
         && places.len() > 0
     {
-        start += skipped;
         let value = model.store().find_quickly(text, len);
-        let Some(id) = value.and_then(|value| model.whole(value, text, &mut work.state.memo, work.settings)) else {
-            several_to = Some(start + len);
+        let id = value.and_then(|value| model.whole(value, text, &mut work.state.memo, work.settings));
+        rest = later;
+        let Some(id) = id else {
+            several = Some(len);
             break;
         };
         if let Some(place) = places.next() {
             *place = I::new(id, 0..0);
         }
-        start += len;
     }
+    let reached = work.bytes.len() - rest.len();
     let written = places.len();
     let written = output.items.len().max(output.written) - written;
     let state = &mut *work.state;
     state.after_unknown &= core::mem::replace(&mut output.written, written) == written;
-    (state.start, state.scanned) = (start, several_to.unwrap_or(start));
-    state.mode = if several_to.is_some() { ENDED } else { FRESH };
-    several_to.is_some()
+    (state.start, state.scanned) = (reached - several.unwrap_or(0), reached);
+    state.mode = if several.is_some() { ENDED } else { FRESH };
+    several.is_some()
 }
 
 /// Moves past the bytes of an unknown word up to `end`.

@@ -28,6 +28,12 @@ impl<'a> Bits<'a> {
         (word_at(self.bytes, (bit / 8) as usize) >> (bit % 8)) & mask
     }
 
+    /// The elements, if they have 16 bits.
+    #[inline(always)]
+    pub fn as_halves(&self) -> Option<&'a [[u8; 2]]> {
+        (self.width == 16).then_some(self.bytes.as_chunks().0)
+    }
+
     /// `get` as a call, for code that is seldom run.
     #[inline(never)]
     pub fn at(&self, index: u32) -> u32 {

@@ -8,7 +8,7 @@ const MULTIPLIER: u32 = 0x9E37_79B1;
 pub const SPILLED: u8 = u8::MAX;
 
 #[inline(always)]
-const fn mix(hash: u32, word: u32) -> u32 {
+pub const fn mix(hash: u32, word: u32) -> u32 {
     (hash.rotate_left(15) ^ word).wrapping_mul(MULTIPLIER)
 }
 
@@ -26,11 +26,7 @@ pub fn of_bytes(key: &[u8]) -> u32 {
         hash = rolled(mix(hash, u32::from_le_bytes(*word)));
     }
     if !tail.is_empty() {
-        let last = match key.last_chunk() {
-            Some(last) => u32::from_le_bytes(*last) >> (32 - 8 * tail.len()),
-            None => tail.iter().rfold(0, |word, &byte| rolled(word << 8 | u32::from(byte))),
-        };
-        hash = mix(hash, last);
+        hash = mix(hash, tail.iter().rfold(0, |word, &byte| rolled(word << 8 | u32::from(byte))));
     }
     if key.len() <= 4 { mix(hash, 0) } else { hash }
 }

@@ -25,10 +25,15 @@ pub struct Added<'a, const STAGES: u32> {
 
 #[derive(Clone, Copy)]
 pub struct Matcher {
+    now: Context,
+    after_match: Context,
+}
+
+#[derive(Clone, Copy)]
+struct Context {
     after_word: bool,
     /// White space here belongs to the token before it.
     stripping: bool,
-    strips_after_match: bool,
 }
 
 /// What is asked of a search.
@@ -179,7 +184,8 @@ fn next_char(text: &[u8], closed: bool) -> Result<Option<(u32, usize)>, Undecide
 }
 
 impl Matcher {
-    pub const START: Self = Self { after_word: false, stripping: false, strips_after_match: false };
+    const PLAIN: Context = Context { after_word: false, stripping: false };
+    pub const START: Self = Self { now: Self::PLAIN, after_match: Self::PLAIN };
 
     /// Returns how much of `text` is surely plain, and the token after that. White space that an
     /// earlier token takes comes as a match without an id.
@@ -190,10 +196,13 @@ impl Matcher {
         text: &[u8],
         search: Search<'_>,
     ) -> (usize, Option<Match>) {
-        if STAGES & stage::TOKEN_FLAGS != 0 && self.stripping {
+        if STAGES & stage::TOKEN_FLAGS != 0 && self.now.stripping {
             match next_char(text, search.closed) {
-                Ok(Some((code, len))) if utf8::is_white_space(code) => return (0, Some(Match { id: NO_ID, len })),
-                Ok(_) => self.stripping = false,
+                Ok(Some((code, len))) if utf8::is_white_space(code) => {
+                    (self.now.after_word, self.after_match.after_word) = (false, false);
+                    return (0, Some(Match { id: NO_ID, len }));
+                }
+                Ok(_) => self.now.stripping = false,
                 Err(Undecided) => return (0, None),
             }
         }
@@ -208,30 +217,33 @@ impl Matcher {
                 .unwrap_or(rest.len());
             self.note(first(rest, skipped), careful, search);
             at += skipped;
-            match added.probe(from(text, at), self.after_word, search) {
+            match added.probe(from(text, at), self.now.after_word, search) {
                 Ok(Probe::Plain(0)) | Err(Undecided) => return (at, None),
                 Ok(Probe::Plain(len)) => {
                     self.note(first(from(text, at), len), careful, search);
                     at += len;
                 }
                 Ok(Probe::Token { value, len }) => {
-                    self.strips_after_match = value & STRIP_RIGHT != 0;
+                    let after_word = careful && ends_in_word(first(from(text, at), len), search.word_chars);
+                    self.after_match = Context { after_word, stripping: value & STRIP_RIGHT != 0 };
                     return (at, Some(Match { id: value >> BITS, len }));
                 }
             }
         }
     }
 
-    /// Moves past the match that `scan` returned last, whose bytes are `text`.
-    pub fn pass<const STAGES: u32>(&mut self, text: &[u8], search: Search<'_>) {
-        self.note(text, STAGES & stage::TOKEN_FLAGS != 0, search);
-        self.stripping = self.strips_after_match;
+    /// Moves past the match that `scan` returned last.
+    #[inline(always)]
+    pub fn pass<const STAGES: u32>(&mut self) {
+        if STAGES & stage::TOKEN_FLAGS != 0 {
+            self.now = self.after_match;
+        }
     }
 
     #[inline(always)]
     fn note(&mut self, passed: &[u8], careful: bool, search: Search<'_>) {
         if careful && !passed.is_empty() && !search.word_chars.leaves.is_empty() {
-            self.after_word = ends_in_word(passed, search.word_chars);
+            self.now.after_word = ends_in_word(passed, search.word_chars);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::added::{Added, Matcher, Search};
 use super::normalize::Normalizer;
-use super::spaces::Spaces;
+use super::spaces::{Spaces, until_repeated_space};
 use super::{Front, Halt, Match, Raw, Segment, copy_ascii, copy_valid};
 use crate::encode::work::Work;
 use crate::format::code_map::CodeMap;
@@ -30,7 +30,7 @@ pub struct Full<'a, const STAGES: u32 = { stage::ALL }> {
 pub struct State {
     /// How much of the text to come is known to hold no added token.
     plain: usize,
-    /// The added token that closed the window.
+    /// The added token after that.
     token: Match,
     in_text: Matcher,
     after_token: bool,
@@ -124,33 +124,38 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
         };
         let Some(map) = self.ascii() else { return settled(len) };
         let run = room.get_mut(..len).unwrap_or_default();
-        let stop = if self.spaces() & COLLAPSE == 0 {
-            run.iter_mut().position(|byte| {
-                *byte = of_byte(map, *byte);
-                !byte.is_ascii()
-            })
-        } else {
-            let mut at = 0;
-            while let Some(byte) = run.get_mut(at) {
-                *byte = of_byte(map, *byte);
-                // One comparison finds both spaces and bytes that need the normalizer.
-                if byte.cast_signed() <= b' '.cast_signed() {
-                    let is_space = *byte == b' ';
-                    if !byte.is_ascii()
-                        || is_space
-                            && run.get(at.wrapping_sub(1)).map_or(section.spaces.after_space, |&before| before == b' ')
-                    {
-                        break;
-                    }
-                }
-                at += 1;
-            }
-            Some(at)
-        };
-        let len = settled(stop.unwrap_or(len));
+        let mapped = run.iter_mut().position(|byte| {
+            *byte = of_byte(map, *byte);
+            !byte.is_ascii()
+        });
+        let mut len = mapped.unwrap_or(len);
+        if self.spaces() & COLLAPSE != 0 {
+            len = until_repeated_space(first(run, len), section.spaces.after_space);
+        }
+        let len = settled(len);
         section.spaces.follow(self.spaces(), first(run, len));
         section.grapheme = if len > 0 { 0 } else { section.grapheme };
         len
+    }
+
+    /// Narrows `raw` to the plain text before the next added token, and notes that token. Returns how
+    /// much white space it skipped first, which the token before takes.
+    #[inline(never)]
+    fn cut_at_token(&self, state: &mut State, raw: &mut Raw<'_>, work: &Work<'_>) -> usize {
+        let mut skipped = 0;
+        state.token = Match::NONE;
+        while let Some(unscanned) = raw.bytes.get(state.plain..) {
+            let (len, token) = state.in_text.scan(&self.in_text, unscanned, self.search(work, raw.closed));
+            if let Some(Match { id: NO_ID, len }) = token {
+                (skipped, raw.bytes) = (skipped + len, from(raw.bytes, len));
+                continue;
+            }
+            state.plain += len;
+            state.token = token.unwrap_or(Match::NONE);
+            (raw.bytes, raw.closed) = (first(raw.bytes, state.plain), raw.closed || token.is_some());
+            break;
+        }
+        skipped
     }
 
     /// Normalizes `raw`, which starts `offset` bytes into what `fill` was given.
@@ -212,19 +217,15 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
     /// Whether characters outside ASCII, the marker aside, go into the window as they are.
     #[inline(always)]
     fn keeps_wide(&self) -> bool {
-        self.ascii().is_none() && !self.normalizer.changes()
+        let may_keep = STAGES == stage::ALL || STAGES & (stage::NORMALIZERS | stage::SPACE_RULES) == 0;
+        may_keep && self.ascii().is_none() && !self.normalizer.changes()
     }
 }
 
 impl<'a, const STAGES: u32> Front<'a> for Full<'a, STAGES> {
     type State = State;
-    const START: State = State {
-        plain: 0,
-        token: Match { id: NO_ID, len: 0 },
-        in_text: Matcher::START,
-        after_token: false,
-        section: Section::START,
-    };
+    const START: State =
+        State { plain: 0, token: Match::NONE, in_text: Matcher::START, after_token: false, section: Section::START };
     #[cfg(host)]
     const CONTINUING: State = State {
         section: Section {
@@ -242,38 +243,19 @@ impl<'a, const STAGES: u32> Front<'a> for Full<'a, STAGES> {
     }
 
     #[inline(always)]
-    fn fill(&self, state: &mut State, raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt) {
-        let mut at = 0;
-        loop {
-            let rest = from(raw.bytes, at);
-            let search = self.search(work, raw.closed);
-            let (mut plain, mut token) = (Raw { bytes: rest, ..raw }, None);
-            if self.in_text.is_active(search.specials)
-                && let Some(unscanned) = rest.get(state.plain..)
-            {
-                let len;
-                (len, token) = state.in_text.scan(&self.in_text, unscanned, search);
-                state.plain += len;
-                plain.bytes = first(rest, state.plain);
-                plain.closed = token.map_or(raw.closed, |token| token.id != NO_ID);
-            }
-            let (read, halt) = self.normalize(&mut state.section, plain, at, work);
-            state.plain = state.plain.saturating_sub(read);
-            at += read;
-            if let Some(token) = token.filter(|_| read == plain.bytes.len()) {
-                state.in_text.pass::<STAGES>(first(from(rest, read), token.len), search);
-                at += token.len;
-                if token.id == NO_ID {
-                    continue;
-                }
-                state.token = token;
-            }
-            if halt == Halt::Boundary {
-                work.state.len -= state.section.spaces.held;
-                state.section.spaces.held = 0;
-            }
-            return (at, halt);
+    fn fill(&self, state: &mut State, mut raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt) {
+        let mut skipped = 0;
+        if self.in_text.is_active(work.settings.recognizes_specials()) {
+            skipped = self.cut_at_token(state, &mut raw, work);
         }
+        let (read, halt) = self.normalize(&mut state.section, raw, skipped, work);
+        state.plain = state.plain.saturating_sub(read);
+        if halt != Halt::Boundary {
+            return (skipped + read, halt);
+        }
+        work.state.len -= core::mem::take(&mut state.section.spaces.held);
+        state.in_text.pass::<STAGES>();
+        (skipped + read + state.token.len, halt)
     }
 
     #[inline(always)]
@@ -305,12 +287,11 @@ impl<'a, const STAGES: u32> Front<'a> for Full<'a, STAGES> {
         let Some(token) = segment.token else { return false };
         state.after_token = true;
         if token.len == 0 || STAGES & stage::NORMALIZED_TOKENS == 0 {
-            state.token.id = NO_ID;
+            state.token = Match::NONE;
             state.section = Section::START;
             work.state.restart_window(1);
         } else {
-            let text = first(from(work.bytes, segment.end), token.len);
-            state.section.in_window.pass::<STAGES>(text, self.search(work, false));
+            state.section.in_window.pass::<STAGES>();
             state.section.limit += token.len;
             state.section.prefix_settled = false;
             work.state.restart_pieces(state.section.limit);

@@ -13,8 +13,8 @@ pub use full::Full;
 pub use verbatim::Verbatim;
 
 use crate::encode::work::Work;
-use crate::format::MARKER;
 use crate::format::cursor::{Cursor, from};
+use crate::format::{MARKER, NO_ID};
 use crate::rolled::rolled;
 use crate::utf8::{self, Checked};
 
@@ -67,6 +67,10 @@ impl Raw<'_> {
 pub struct Match {
     pub id: u32,
     pub len: usize,
+}
+
+impl Match {
+    const NONE: Self = Self { id: NO_ID, len: 0 };
 }
 
 /// The stretch of the window that the splitter may see.

@@ -24,12 +24,12 @@ fn add_in_integers(a: u32, b: u32) -> u32 {
     }
     let addend = (smaller % HIDDEN) | HIDDEN;
     // `lost` has the bits below the sum's last place, at its top.
-    let (mut sum, mut lost) = (larger + (addend >> gap), addend << 1 << (31 - gap));
-    if (sum ^ larger) >= HIDDEN {
-        // It carried into the exponent, so the last place is twice as large.
-        lost = sum << 31 | lost >> 1;
-        sum -= (sum % HIDDEN).div_ceil(2);
+    let (mut fraction, mut lost) = (larger % HIDDEN + (addend >> gap), addend << 1 << (31 - gap));
+    if fraction >= HIDDEN {
+        // It carries into the exponent, so the last place is twice as large.
+        (fraction, lost) = (HIDDEN + (fraction - HIDDEN) / 2, fraction << 31 | lost >> 1);
     }
+    let sum = larger - larger % HIDDEN + fraction;
     sum + u32::from(lost | (sum & 1) > 1 << 31)
 }
 

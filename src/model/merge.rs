@@ -121,24 +121,24 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
     }
 
     #[inline(never)]
-    fn by_id(&self, text: &[u8], cells: &[u32], [left, right, end]: [usize; 3]) -> Option<u32> {
-        self.store.merged(&[], 0, (self.id(text, cells, left, right), self.id(text, cells, right, end)))
+    fn by_id(&self, left: u32, right: u32) -> Option<u32> {
+        self.store.merged(&[], 0, (left, right))
     }
 
-    /// The value of what the symbols at `left` and `right` merge into.
+    /// The value of what the symbols at `left` and `right` merge into. Their ids may be known already.
     #[inline(always)]
-    fn merged(&self, text: &[u8], cells: &[u32], left: usize, right: usize, end: usize) -> Option<u32> {
-        if S::BY_ID {
-            self.by_id(text, cells, [left, right, end])
-        } else {
-            self.store.merged(text.get(left..)?, end - left, (0, 0))
+    fn merged(&self, text: &[u8], cells: &[u32], [left, right, end]: [usize; 3], ids: [Option<u32>; 2]) -> Option<u32> {
+        if !S::BY_ID {
+            return self.store.merged(text.get(left..)?, end - left, (0, 0));
         }
+        let left_id = ids[0].unwrap_or_else(|| self.id(text, cells, left, right));
+        self.by_id(left_id, ids[1].unwrap_or_else(|| self.id(text, cells, right, end)))
     }
 
     /// Ranks the merge of the symbols at `left` and `right`, which end at `end`.
     #[inline(always)]
-    fn rank(&self, text: &[u8], cells: &mut [u32], left: usize, right: usize, end: usize) {
-        let value = match self.merged(text, cells, left, right, end) {
+    fn rank(&self, text: &[u8], cells: &mut [u32], [left, right, end]: [usize; 3], ids: [Option<u32>; 2]) {
+        let value = match self.merged(text, cells, [left, right, end], ids) {
             None => UNMERGEABLE,
             Some(value) if value < self.store.flag() => cell::new(value, left),
             Some(value) => cell::new(self.flagged_rank(value), left),
@@ -181,7 +181,7 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
                 }
             }
             let end = self.start_symbol(text, len, cells, right);
-            self.rank(text, cells, left, right, end);
+            self.rank(text, cells, [left, right, end], [None; 2]);
             (left, right) = (right, end);
         }
         set(cells, left, UNMERGEABLE);
@@ -209,14 +209,14 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
             set(cells, right, INSIDE);
             set(cells, left + 1, INSIDE | id);
             if end < len {
-                self.rank(text, cells, left, end, next(cells, end));
+                self.rank(text, cells, [left, end, next(cells, end)], [Some(id), None]);
             } else {
                 set(cells, left, UNMERGEABLE);
             }
             if let Some(before) =
                 cells.get(..left).and_then(|cells| cells.iter().rposition(|&cell| rolled(cell < INSIDE)))
             {
-                self.rank(text, cells, before, left, end);
+                self.rank(text, cells, [before, left, end], [None, Some(id)]);
             }
         }
         let (mut count, mut at) = (0, 0);
@@ -230,6 +230,6 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
 
     #[inline(never)]
     fn merged_id(&self, text: &[u8], cells: &[u32], [left, right, end]: [usize; 3]) -> u32 {
-        self.merged(text, cells, left, right, end).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
+        self.merged(text, cells, [left, right, end], [None; 2]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
     }
 }

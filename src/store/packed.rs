@@ -5,8 +5,8 @@ use crate::format::cursor::{Cursor, from, word_at};
 use crate::format::hash;
 use crate::rolled::rolled;
 
-/// Keys up to this long are read, hashed and compared as one integer.
-const SHORT: usize = 8;
+/// Keys up to this long are read, hashed and compared as two or three words.
+const SHORT: usize = 12;
 const DIRECTORY_ENTRY: usize = 16;
 
 /// Elsewhere a word is put together from four loads, so it pays to read fewer.
@@ -20,7 +20,7 @@ const LOADS_UNALIGNED_WORDS: bool = cfg!(any(
 /// The tokens of one length.
 #[derive(Clone, Copy)]
 struct Group<'a> {
-    /// Keeps a short key's own bytes of two words.
+    /// Keeps a short key's own bytes of its first word, and of its last if it has more.
     mask: [u32; 2],
     pilots: &'a [u8],
     /// Runs on to the end of the table, so that a short entry can be read in whole words.
@@ -47,10 +47,7 @@ fn word(bytes: &[u8], at: usize) -> Option<u32> {
 /// Whether two slices of one length are equal.
 #[inline(always)]
 fn equal(entry: &[u8], key: &[u8]) -> bool {
-    if let (true, Some(a), Some(b)) = (LOADS_UNALIGNED_WORDS, entry.last_chunk::<4>(), key.last_chunk::<4>()) {
-        return a == b && entry.as_chunks::<4>().0.iter().zip(key.as_chunks::<4>().0).all(|(a, b)| rolled(a == b));
-    }
-    entry.iter().zip(key).all(|(a, b)| rolled(a == b))
+    if cfg!(target_pointer_width = "64") { entry == key } else { entry.iter().zip(key).all(|(a, b)| rolled(a == b)) }
 }
 
 impl<'a> Packed<'a> {
@@ -63,8 +60,8 @@ impl<'a> Packed<'a> {
         while let [others @ .., group] = rest {
             let (entry, len) = (from(directory, others.len() * DIRECTORY_ENTRY), others.len() + 1);
             let (pilots, entries) = Self::parts(groups, entry);
-            let mask = u64::MAX >> (64 - 8 * len);
-            let mask = [mask as u32, (mask >> 32) as u32];
+            let last = u32::MAX >> (8 * (len.wrapping_neg() % 4));
+            let mask = if len <= 4 { [last, 0] } else { [u32::MAX, last] };
             *group = Group { mask, pilots, entries, slots: word_at(entry, 8), stride: len + value_bytes };
             rest = others;
             // As `rolled` does.
@@ -109,6 +106,43 @@ impl<'a> Packed<'a> {
     }
 }
 
+impl Packed<'_> {
+    #[inline(never)]
+    fn find_longer(&self, text: &[u8], len: usize) -> Option<u32> {
+        match (len, text.first_chunk()) {
+            (9..=SHORT, Some(head)) if LOADS_UNALIGNED_WORDS => self.find_short::<true>(head, text, len),
+            _ => self.find_any(text, len),
+        }
+    }
+
+    /// Finds a key of up to two words, or of three. `head` is the start of `text`.
+    #[inline(always)]
+    fn find_short<const THREE: bool>(&self, head: &[u8; SHORT], text: &[u8], len: usize) -> Option<u32> {
+        let group = self.short.get(len.wrapping_sub(1))?;
+        let words = |bytes: &[u8]| match THREE {
+            true => [word_at(bytes, 0), word_at(bytes, 4), word_at(bytes, 8) & group.mask[1]],
+            false if !LOADS_UNALIGNED_WORDS && len <= 4 => [word_at(bytes, 0) & group.mask[0], 0, 0],
+            false => [word_at(bytes, 0) & group.mask[0], word_at(bytes, 4) & group.mask[1], 0],
+        };
+        let key = words(head);
+        let hash = hash::of_words(key[0], key[1]);
+        let hash = if THREE { hash::mix(hash, key[2]) } else { hash };
+        let pilot = hash::pilot(hash, group.pilots)?;
+        if pilot == hash::SPILLED {
+            return self.find_any(text, len);
+        }
+        let at = (hash::slot(hash, pilot, group.slots) as usize).wrapping_mul(group.stride);
+        let entry: &[u8; SHORT + 4] = group.entries.get(at..)?.first_chunk()?;
+        // Most misses differ in the first byte, which is worth a look where words are costly.
+        if !LOADS_UNALIGNED_WORDS && entry[0] != key[0] as u8 {
+            return None;
+        }
+        let found = words(entry);
+        ((found[0] ^ key[0]) | (found[1] ^ key[1]) | (found[2] ^ key[2]) == 0)
+            .then(|| word_at(entry, len) & self.value_mask)
+    }
+}
+
 impl Lookup for Packed<'_> {
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
@@ -118,20 +152,10 @@ impl Lookup for Packed<'_> {
 
     #[inline(always)]
     fn find_quickly(&self, text: &[u8], len: usize) -> Option<u32> {
-        if let (Some(group), Some(head)) = (self.short.get(len.wrapping_sub(1)), text.first_chunk::<SHORT>()) {
-            let high =
-                |bytes: &[u8]| Some(if LOADS_UNALIGNED_WORDS || len > 4 { word(bytes, 4)? & group.mask[1] } else { 0 });
-            let key = (word(head, 0)? & group.mask[0], high(head)?);
-            let hash = hash::of_words(key.0, key.1);
-            let pilot = hash::pilot(hash, group.pilots)?;
-            if pilot != hash::SPILLED {
-                let at = (hash::slot(hash, pilot, group.slots) as usize).wrapping_mul(group.stride);
-                let entry: &[u8; SHORT + 4] = group.entries.get(at..)?.first_chunk()?;
-                let found = word(entry, 0)? & group.mask[0] == key.0 && high(entry)? == key.1;
-                return found.then(|| word_at(entry, len) & self.value_mask);
-            }
+        match (len, text.first_chunk()) {
+            (1..=8, Some(head)) => self.find_short::<false>(head, text, len),
+            _ => self.find_longer(text, len),
         }
-        self.find_any(text, len)
     }
 
     #[inline(always)]

@@ -54,7 +54,7 @@ pub fn write(entries: &[Entry<'_>], id_count: usize, writer: &mut Writer) -> Pla
         }
     }
     // Entries are read in whole words, and decoded in blocks.
-    groups.extend_from_slice(&[0; 12]);
+    groups.extend_from_slice(&[0; 16]);
     writer.numbers([value_bytes as u32, flag]);
     writer.blob(&directory);
     let start = writer.blob(&groups);

@@ -48,7 +48,7 @@ pub fn choose(definition: &Definition) -> Scratch {
         Model::WordPiece { max_chars, .. } => (4 * (*max_chars as usize).min(256) + 4 + spare, 16),
         Model::Bpe(_) => {
             let ascii = definition.keys().map(|(_, key)| key).filter(|key| key.is_ascii()).map(<[u8]>::len).max();
-            let token = ascii.unwrap_or(0).max(longest.min(64)).clamp(32, LONGEST_RUN_TOKEN);
+            let token = ascii.unwrap_or(0).max(longest.min(64)).clamp((3 * longest).clamp(16, 32), LONGEST_RUN_TOKEN);
             ((3 * token).max(longest) + spare, (2 * token).next_multiple_of(4))
         }
         Model::Unigram(_) => {
