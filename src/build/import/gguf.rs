@@ -41,7 +41,8 @@ const KNOWN_KEYS: [&str; 15] = [
 ];
 
 /// llama.cpp takes these for control tokens whatever their type says.
-const TURN_ENDS: [&str; 6] = ["<|eot_id|>", "<|eom_id|>", "<|im_end|>", "<|end|>", "<end_of_turn>", "<|endoftext|>"];
+const TURN_ENDS: [&str; 7] =
+    ["</s>", "<|eot_id|>", "<|eom_id|>", "<|im_end|>", "<|end|>", "<end_of_turn>", "<|endoftext|>"];
 
 struct Header(Metadata);
 
