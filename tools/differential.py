@@ -83,7 +83,9 @@ def compare(args: argparse.Namespace, vocab: Path, compiled: Path, texts: list[s
     flags = ["--specials", specials, *(["--no-template"] if vocab.suffix == ".model" else [])]
     wanted = [json.loads(line) for line in answers([sys.executable, args.reference, vocab, *flags], texts)]
     encoded = answers([args.flashtok, "encode", compiled, "--jsonl", *flags], texts)
-    decoded = answers([args.flashtok, "decode", compiled, "--jsonl", "--keep-specials"], (case["ids"] for case in wanted))
+    decoded = answers(
+        [args.flashtok, "decode", compiled, "--jsonl", "--keep-specials"], (case["ids"] for case in wanted)
+    )
     kept_as_text = unigram_specials(vocab) if specials == "ignore" else []
     differences = deliberate = 0
     for text, case, ids, back in zip(texts, wanted, map(json.loads, encoded), map(json.loads, decoded), strict=True):
