@@ -56,10 +56,9 @@ pub trait Family<'a>: Sized {
     #[doc(hidden)]
     fn cuts(&self) -> Option<Cuts>;
 
-    /// Whether the ids of `chunk` are the same wherever it stands.
     #[cfg(host)]
     #[doc(hidden)]
-    fn may_cache(&self, chunk: &[u8]) -> bool;
+    fn forgets(&self) -> Forgets;
 }
 
 macro_rules! family {
@@ -101,8 +100,8 @@ macro_rules! family {
             }
 
             #[cfg(host)]
-            fn may_cache(&self, chunk: &[u8]) -> bool {
-                self.model.forgets() == Forgets::AtEachPiece || chunk.first() == Some(&b' ')
+            fn forgets(&self) -> Forgets {
+                self.model.forgets()
             }
         }
     };
@@ -202,9 +201,9 @@ macro_rules! any_of {
             }
 
             #[cfg(host)]
-            fn may_cache(&self, chunk: &[u8]) -> bool {
+            fn forgets(&self) -> Forgets {
                 match &self.0 {
-                    $(Choice::$name(family) => family.may_cache(chunk),)*
+                    $(Choice::$name(family) => family.forgets(),)*
                 }
             }
         }

@@ -262,7 +262,7 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
 
 impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
     /// Remembers the ids of words in `memory`, which makes long texts several times faster and
-    /// never changes an id. Any size will do; 1 MB is ample. It is cleared here, so keep the encoder
+    /// never changes an id. Any size will do; 8 MB is ample. It is cleared here, so keep the encoder
     /// to keep what it has learned.
     ///
     /// With a cache, ids after those that a call reports may be overwritten. Only 64-bit and

@@ -49,34 +49,44 @@ impl<'c, const KEY: usize, const WORDS: usize> Table<'c, KEY, WORDS> {
         (((hash >> 32) * u64::from(self.pairs.len() as u32)) >> 32) as usize
     }
 
+    #[inline(always)]
+    fn ids(&self, key: &[u64; KEY]) -> Option<&[u32]> {
+        let matches = |entry: &&[u64; WORDS]| entry.iter().zip(key).fold(0, |differs, (a, b)| differs | (a ^ b)) == 0;
+        Some(must_cast_slice(self.pairs.get(self.index(key))?.iter().find(matches)?.get(KEY..)?))
+    }
+
+    /// Whether the chunk has been seen, even if it had too many ids to keep.
+    #[inline(always)]
+    pub fn has(&self, key: &[u64; KEY]) -> bool {
+        self.ids(key).is_some()
+    }
+
     /// Writes the chunk's ids to the start of `out`, and perhaps others after them. Returns their number.
     #[inline(always)]
     pub fn get<I: Item>(&self, key: &[u64; KEY], out: &mut [I]) -> Option<usize> {
-        let matches = |entry: &&[u64; WORDS]| entry.iter().zip(key).fold(0, |differs, (a, b)| differs | (a ^ b)) == 0;
-        let entry = self.pairs.get(self.index(key))?.iter().find(matches)?;
-        let ids: &[u32] = must_cast_slice(entry.get(KEY..)?);
+        let ids = self.ids(key)?;
+        let count = Some((ids.first()? >> ID_BITS) as usize).filter(|&count| count <= Self::MOST_IDS)?;
         for (place, id) in out.get_mut(..Self::MOST_IDS)?.iter_mut().zip(ids) {
             *place = I::new(id & ID_MASK, 0..0);
         }
-        Some((ids.first()? >> ID_BITS) as usize)
+        Some(count)
     }
 
     /// Says whether the entry has room for that many ids.
     #[inline(always)]
     pub fn insert<I: Item>(&mut self, key: &[u64; KEY], ids: &[I]) -> bool {
         let index = self.index(key);
-        let Some([first, second]) = self.pairs.get_mut(index).filter(|_| ids.len() <= Self::MOST_IDS) else {
-            return false;
-        };
+        let Some([first, second]) = self.pairs.get_mut(index) else { return false };
         // Frequent chunks tend to come early, so the first to come keeps the first place.
         let entry = if first.get(KEY - 1) == Some(&0) { first } else { second };
         let Some((stored_key, values)) = entry.split_first_chunk_mut() else { return false };
         *stored_key = *key;
         let values: &mut [u32] = must_cast_slice_mut(values);
-        values.fill(0);
-        values.iter_mut().zip(ids).for_each(|(value, item)| *value = item.id());
-        values.iter_mut().take(1).for_each(|first| *first |= (ids.len() as u32) << ID_BITS);
-        true
+        for (index, value) in values.iter_mut().enumerate() {
+            *value =
+                ids.get(index).map_or(0, |item| item.id()) | if index == 0 { (ids.len() as u32) << ID_BITS } else { 0 };
+        }
+        ids.len() <= Self::MOST_IDS
     }
 }
 
@@ -98,7 +108,7 @@ impl<'c> Cache<'c> {
         *stored = *cuts;
         let rest = rest.get_mut(rest.as_ptr().align_offset(LINE)..).filter(|rest| rest.len() >= LINE / 4)?;
         rest.fill(0);
-        let (short, long) = rest.split_at_mut_checked((rest.len() / 2).next_multiple_of(LINE / 8))?;
+        let (short, long) = rest.split_at_mut_checked((rest.len() / 4).max(1).next_multiple_of(LINE / 8))?;
         Some(Self { cuts: stored, short: Table::new(short), long: Table::new(long) })
     }
 }

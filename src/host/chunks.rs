@@ -9,6 +9,7 @@ use crate::encode::work::{State, Work};
 use crate::family::Family;
 use crate::format::cursor::{first, from};
 use crate::format::flags::info::FUSES_UNKNOWN;
+use crate::model::Forgets;
 use crate::split::FRESH;
 use crate::tokenizer::Parts;
 use crate::utf8;
@@ -110,11 +111,14 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
         if !may_end(first(text, len)) {
             return Ok(());
         }
-        let may_cache = is_between_pieces(work.state) && len > 0 && self.model.may_cache(first(text, len));
+        let at_spaces = self.model.forgets() == Forgets::AtSpaces;
+        let may_cache = is_between_pieces(work.state) && len > 0 && (!at_spaces || text.first() == Some(&b' '));
         let (short, long) = (Short::key(text, len).filter(|_| may_cache), Long::key(text, len).filter(|_| may_cache));
-        // Short ASCII nearly always has few enough ids for a short entry.
-        let long = long.filter(|_| short.is_none_or(|[head, tail]| (head | tail) & 0x8080_8080_8080_8080 != 0));
-        if let Some(count) = long.and_then(|key| cache.long.get(&key, output.items.get_mut(written..)?)) {
+        // A short chunk with too many ids has them in a long entry.
+        let may_be_long = short.is_none_or(|key| cache.short.has(&key));
+        if let Some(count) =
+            long.filter(|_| may_be_long).and_then(|key| cache.long.get(&key, output.items.get_mut(written..)?))
+        {
             (work.state.start, work.state.scanned, output.written) = (end, end, written + count);
             return Ok(());
         }
@@ -125,8 +129,10 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
             output,
         )?;
         let ids = output.items.get(written..output.written).unwrap_or_default();
-        // An unknown token at either end could fuse with one in another chunk.
-        let fuses = self.info.flags & FUSES_UNKNOWN != 0
+        // An unknown token at either end could fuse with one in another chunk, unless a space is between.
+        work.state.after_unknown &= !at_spaces;
+        let fuses = !at_spaces
+            && self.info.flags & FUSES_UNKNOWN != 0
             && [ids.first(), ids.last()].iter().flatten().any(|item| item.id() == self.info.unknown);
         if !fuses && work.state.left_out == before.1 && !short.is_some_and(|key| cache.short.insert(&key, ids)) {
             long.map(|key| cache.long.insert(&key, ids));

@@ -1,6 +1,8 @@
 //! The splitter of SentencePiece models. They have no word boundaries of their own, but no token
 //! crosses a cut between two bytes that stand side by side in none.
 
+use core::convert::identity;
+
 use super::{Cut, ENDED, FRESH, HEAD, Splitter, of_byte};
 use crate::format::cursor::Cursor;
 use crate::rolled::rolled;
@@ -63,9 +65,12 @@ impl Splitter for Joins<'_> {
     #[inline(always)]
     fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
         let joins = *self;
-        move |head| {
-            let [_, later @ .., _] = head;
-            Some((0, head.iter().zip(later).position(|(&left, &right)| !joins.joins(left, right))? + 1))
-        }
+        identity(
+            #[inline(always)]
+            move |head: &[u8; HEAD]| {
+                let [_, later @ .., _] = head;
+                Some((0, head.iter().zip(later).position(|(&left, &right)| !joins.joins(left, right))? + 1))
+            },
+        )
     }
 }

@@ -1,5 +1,7 @@
 //! The split patterns of byte-level BPE, from GPT-2's to o200k's, written out by hand.
 
+use core::convert::identity;
+
 use super::{Classes, Cut, ENDED, FRESH, HEAD, Splitter, of_byte, peek, run_end};
 use crate::format::cursor::Cursor;
 use crate::format::flags::class::{APOSTROPHE, DIGIT, LETTER, LOWER, NEWLINE, OTHER, SPACE, UPPER};
@@ -234,28 +236,31 @@ impl<const STAGES: u32> Splitter for Pattern<'_, STAGES> {
         let (ascii, flags) = (self.classes.ascii, &self.flags);
         let (word_rest, word_ends) =
             if STAGES & stage::CASED_PATTERN == 0 { (LETTER, !LETTER) } else { (self.word_rest, self.word_ends) };
-        move |head| {
-            let ([near @ .., _, _], [first, far @ .., _]) = (head, head);
-            let (spaces, [lead, rest @ ..]) = if *first == b' ' { (1, far) } else { (0, near) };
-            let class = of_byte(ascii, *lead);
-            if class & LETTER != 0 {
-                run_end(ascii, rest, word_rest)
-                    .filter(|(_, after)| after & word_ends != 0)
-                    .map(|(len, _)| (0, spaces + 1 + len))
-            } else {
-                let [second, third, ..] = *rest;
-                let (after, has_lines) = (of_byte(ascii, second), *flags & LINES != 0);
-                let ends_signs =
-                    |class: u8| if has_lines { class == SPACE } else { class & (SPACE | LETTER | DIGIT) != 0 };
-                let len = match class {
-                    OTHER if ends_signs(after) => 1,
-                    OTHER if after == OTHER && ends_signs(of_byte(ascii, third)) => 2,
-                    APOSTROPHE if spaces == 0 && *flags & CONTRACTIONS != 0 && matches!(second, b's' | b't') => 2,
-                    _ if spaces == 0 && class & NEWLINE != 0 && after & LETTER != 0 => 1,
-                    _ => return None,
-                };
-                Some((0, spaces + len))
-            }
-        }
+        identity(
+            #[inline(always)]
+            move |head: &[u8; HEAD]| {
+                let ([near @ .., _, _], [first, far @ .., _]) = (head, head);
+                let (spaces, [lead, rest @ ..]) = if *first == b' ' { (1, far) } else { (0, near) };
+                let class = of_byte(ascii, *lead);
+                if class & LETTER != 0 {
+                    run_end(ascii, rest, word_rest)
+                        .filter(|(_, after)| after & word_ends != 0)
+                        .map(|(len, _)| (0, spaces + 1 + len))
+                } else {
+                    let [second, third, ..] = *rest;
+                    let (after, has_lines) = (of_byte(ascii, second), *flags & LINES != 0);
+                    let ends_signs =
+                        |class: u8| if has_lines { class == SPACE } else { class & (SPACE | LETTER | DIGIT) != 0 };
+                    let len = match class {
+                        OTHER if ends_signs(after) => 1,
+                        OTHER if after == OTHER && ends_signs(of_byte(ascii, third)) => 2,
+                        APOSTROPHE if spaces == 0 && *flags & CONTRACTIONS != 0 && matches!(second, b's' | b't') => 2,
+                        _ if spaces == 0 && class & NEWLINE != 0 && after & LETTER != 0 => 1,
+                        _ => return None,
+                    };
+                    Some((0, spaces + len))
+                }
+            },
+        )
     }
 }

@@ -1,5 +1,7 @@
 //! Cuts at white space and around punctuation: the splitter of word, character and WordPiece models.
 
+use core::convert::identity;
+
 use super::{Classes, Cut, ENDED, FRESH, HEAD, Splitter, of_byte, peek, run_end};
 use crate::format::flags::word::{ALONE, BLANK, DASH, LETTER, SYMBOL};
 use crate::utf8;
@@ -83,17 +85,20 @@ impl Splitter for Classes<'_> {
     #[inline(always)]
     fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
         let ascii = self.ascii;
-        move |head| {
-            let ([near @ .., _], [first, far @ ..]) = (head, head);
-            let (skipped, [lead, rest @ ..]) = if of_byte(ascii, *first) == BLANK { (1, far) } else { (0, near) };
-            match of_byte(ascii, *lead) {
-                LETTER => run_end(ascii, rest, LETTER)
-                    .filter(|(_, after)| after & (BLANK | ALONE) != 0)
-                    .map(|(len, _)| (skipped, len + 1)),
-                ALONE => Some((skipped, 1)),
-                _ => None,
-            }
-        }
+        identity(
+            #[inline(always)]
+            move |head: &[u8; HEAD]| {
+                let ([near @ .., _], [first, far @ ..]) = (head, head);
+                let (skipped, [lead, rest @ ..]) = if of_byte(ascii, *first) == BLANK { (1, far) } else { (0, near) };
+                match of_byte(ascii, *lead) {
+                    LETTER => run_end(ascii, rest, LETTER)
+                        .filter(|(_, after)| after & (BLANK | ALONE) != 0)
+                        .map(|(len, _)| (skipped, len + 1)),
+                    ALONE => Some((skipped, 1)),
+                    _ => None,
+                }
+            },
+        )
     }
 }
 
