@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Compares the command line's ids and decoded text with the reference tools', and shows each difference.
 
-usage: differential.py FLASHTOK REFERENCE DATA [--vocab FILE ...] [--inputs lines|scalars|random ...]
+usage: differential.py FLASHTOK REFERENCE DATA [--vocab FILE ...] [--inputs lines|whole|scalars|random ...]
 
 REFERENCE is a program that takes a vocabulary and a JSON string on each line, and prints {"ids", "decoded"}
 for each. DATA has the folders text/ and vocab/. The inputs are:
 
   lines    every line of every text
+  whole    every text as one document
   scalars  every Unicode scalar value between two letters
   random   seeded mixtures of tricky fragments, with special tokens ignored and recognized
 
@@ -44,9 +45,12 @@ RANDOM_TEXTS = 5000
 SHOWN = 4
 
 
+def whole(data: Path) -> list[str]:
+    return [path.read_bytes().decode() for path in sorted(data.glob("text/**/*.txt"))]
+
+
 def lines(data: Path) -> list[str]:
-    texts = (path.read_bytes().decode() for path in sorted(data.glob("text/**/*.txt")))
-    return list(dict.fromkeys(line for text in texts for line in text.split("\n")))
+    return list(dict.fromkeys(line for text in whole(data) for line in text.split("\n")))
 
 
 def scalars(_: Path) -> list[str]:
@@ -61,7 +65,7 @@ def mixtures(_: Path) -> list[str]:
     return ["".join(map(rng.choice, rng.choices(few, k=rng.randint(1, 12)))) for few in chosen]
 
 
-INPUTS: dict[str, Callable[[Path], list[str]]] = {"lines": lines, "scalars": scalars, "random": mixtures}
+INPUTS: dict[str, Callable[[Path], list[str]]] = {"lines": lines, "whole": whole, "scalars": scalars, "random": mixtures}
 
 
 def answers(command: list[str | Path], questions: Iterable[object]) -> list[bytes]:

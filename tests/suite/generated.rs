@@ -1,9 +1,10 @@
-//! Tokens stay data in generated source.
+//! Generated source compiles, gives the right ids, and keeps tokens as data.
 
 use std::path::Path;
 use std::process::Command;
 
-use flashtok::build::{Vocab, WordTrainer};
+use flashtok::Options;
+use flashtok::build::{Optimize, Vocab, WordTrainer};
 
 use crate::support::*;
 
@@ -21,6 +22,21 @@ fn main() {
     assert!(packed::TOKENIZER.encoder().ids("*/ \\").map(Result::unwrap).eq([3, 1]));
     assert!(set::TOKENIZER.encoder().ids("*/ \\").map(Result::unwrap).eq([3, 1]));
     packed::SPECIALS.iter().for_each(|(text, _)| print!("{text}"));
+}
+"#;
+
+const SHOW: &str = r#"
+macro_rules! show {
+    ($name:ident) => {
+        flashtok::include_vocab!(mod $name);
+        for (text, recognize) in TEXTS.iter().flat_map(|text| [(text, false), (text, true)]) {
+            let (mut ids, mut bytes) = ([0u32; 256], [0; 1024]);
+            let options = flashtok::Options::new().recognize_specials(recognize);
+            let len = $name::TOKENIZER.encoder_with(options).encode(text, &mut ids).unwrap().len;
+            let decoded = $name::DETOKENIZER.decoder().skip_specials(false).decode(&ids[..len], &mut bytes).unwrap();
+            println!("{:?} {decoded:?}", &ids[..len]);
+        }
+    };
 }
 "#;
 
@@ -47,29 +63,56 @@ fn newest_library(folder: &Path) -> std::path::PathBuf {
     libraries.max_by_key(|path| path.metadata().unwrap().modified().unwrap()).expect("Cargo built the library")
 }
 
-#[test]
-fn hostile_tokens_survive_the_rust_compiler() {
-    // The test runs itself again as the build script, which needs an environment of its own.
+/// Runs the calling test again as a build script, which needs an environment of its own, then
+/// compiles and runs `program`. Returns what each printed, or `None` within the script.
+fn build_and_run(script: impl FnOnce(), program: &str) -> Option<(String, String)> {
     if std::env::var_os("FLASHTOK_AS_BUILD_SCRIPT").is_some() {
-        hostile_vocab().embed("packed").unwrap();
-        hostile_vocab().embed_phf("set").unwrap();
-        return;
+        script();
+        return None;
     }
-    let (folder, suite) = (folder_with(&[("main.rs", PROGRAM)]), std::env::current_exe().unwrap());
+    let (folder, suite) = (folder_with(&[("main.rs", program)]), std::env::current_exe().unwrap());
     let mut script = Command::new(&suite);
-    script.args(["--nocapture", "hostile_tokens_survive_the_rust_compiler"]).env("FLASHTOK_AS_BUILD_SCRIPT", "1");
-    let instructions = output_of(script.env("OUT_DIR", folder.path()));
-    assert!(instructions.lines().any(|line| line.contains("cargo::rerun-if-changed=") && line.ends_with("ids.json")));
+    script.args(["--nocapture", "--exact", std::thread::current().name().expect("the test's name")]);
+    let instructions = output_of(script.env("FLASHTOK_AS_BUILD_SCRIPT", "1").env("OUT_DIR", folder.path()));
 
     let (libraries, program) = (suite.parent().unwrap(), folder.path().join("main"));
     let mut compiler = Command::new("rustc");
     compiler.args(["--edition=2024", "-L"]).arg(libraries).arg(folder.path().join("main.rs")).arg("-o").arg(&program);
-    output_of(
-        compiler
-            .arg(format!("--extern=flashtok={}", newest_library(libraries).display()))
-            .env("OUT_DIR", folder.path()),
-    );
-    assert_eq!(output_of(&mut Command::new(program)), HOSTILE.concat());
+    compiler.arg(format!("--extern=flashtok={}", newest_library(libraries).display()));
+    output_of(compiler.env("OUT_DIR", folder.path()));
+    Some((instructions, output_of(&mut Command::new(program))))
+}
+
+#[test]
+fn hostile_tokens_survive_the_rust_compiler() {
+    let script = || {
+        hostile_vocab().embed("packed").unwrap();
+        hostile_vocab().embed_phf("set").unwrap();
+    };
+    let Some((instructions, printed)) = build_and_run(script, PROGRAM) else { return };
+    assert!(instructions.lines().any(|line| line.contains("cargo::rerun-if-changed=") && line.ends_with("ids.json")));
+    assert_eq!(printed, HOSTILE.concat());
+}
+
+/// A module names only the stages that its vocabulary needs, so it runs other code than a loaded file.
+#[test]
+fn every_embedded_vocabulary_equals_the_loaded_one() {
+    let script = || {
+        for (index, name) in source_names().enumerate() {
+            let optimize = if index % 3 == 0 { Optimize::Size } else { Optimize::Speed };
+            open_source(name).optimize(optimize).embed(&format!("vocab{index}")).unwrap();
+        }
+    };
+    let calls: String = (0..source_names().count()).map(|index| format!("show!(vocab{index});")).collect();
+    let program = format!("const TEXTS: &[&str] = &{:?};\n{SHOW}\nfn main() {{ {calls} }}", *TEXTS);
+    let Some((_, printed)) = build_and_run(script, &program) else { return };
+    let mut lines = printed.lines();
+    for name in source_names() {
+        for (text, recognize) in TEXTS.iter().flat_map(|text| [(text, false), (text, true)]) {
+            let ids = encode(sample(name), Options::new().recognize_specials(recognize), text);
+            assert_eq!(lines.next(), Some(&*format!("{ids:?} {:?}", decode(sample(name), &ids))), "{name} on {text:?}");
+        }
+    }
 }
 
 #[test]
