@@ -34,6 +34,14 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
     Stretch { end, closed, crowded, mut jammed }: Stretch,
     output: &mut Output<'_, I>,
 ) -> Result<(), Stop> {
+    // A piece can reach the end of closed text, and a space after that ends it on the quick way too.
+    let quick_end = match work.room().first_mut().filter(|_| closed) {
+        Some(after) => {
+            *after = b' ';
+            end + 1
+        }
+        None => end,
+    };
     loop {
         if M::DIVIDES {
             drain(model, info, work, output)?;
@@ -41,9 +49,10 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
         let start = work.state.start;
         let mut is_several = false;
         if work.state.mode == FRESH && !I::HAS_SPAN {
-            is_several = whole_pieces(splitter, model, work, end, output);
+            is_several = whole_pieces(splitter, model, work, quick_end, output);
             // Sliding the window now is cheaper than the slow way through its last bytes.
-            if crowded && !jammed && !closed && !is_several && work.state.start + HEAD > work.bytes.len() {
+            let should_slide = crowded && !jammed && !closed && work.state.start + HEAD > work.bytes.len();
+            if !is_several && (should_slide || work.state.start >= end) {
                 return Ok(());
             }
         }

@@ -1,9 +1,10 @@
 //! The whole front: added tokens in the text, the normalizer, spaces, then added tokens in the result.
 
 use super::added::{Added, Matcher, Search};
+use super::bulk::{copy_ascii, copy_valid, keeps_printable, map_densely, map_sparsely};
 use super::normalize::Normalizer;
-use super::spaces::{Spaces, until_repeated_space};
-use super::{Front, Halt, Match, Raw, Segment, copy_ascii, copy_valid};
+use super::spaces::Spaces;
+use super::{Front, Halt, Match, Raw, Segment};
 use crate::encode::work::Work;
 use crate::format::code_map::CodeMap;
 use crate::format::cursor::{Cursor, first, from};
@@ -20,6 +21,7 @@ pub struct Full<'a, const STAGES: u32 = { stage::ALL }> {
     spaces: u32,
     /// What each ASCII byte becomes, or 128 and up where that takes the normalizer. `None` keeps all.
     ascii: Option<&'a [u8; 256]>,
+    keeps_printable: bool,
     in_text: Added<'a, STAGES>,
     in_window: Added<'a, STAGES>,
     word_chars: CodeMap<'a>,
@@ -66,6 +68,7 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
         let mut full = Self {
             spaces: 0,
             ascii: None,
+            keeps_printable: false,
             in_text: Added::EMPTY,
             in_window: Added::EMPTY,
             word_chars: CodeMap::EMPTY,
@@ -74,6 +77,7 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
         if cursor.number() != 0 {
             full.spaces = cursor.number();
             full.ascii = cursor.bytes().first_chunk();
+            full.keeps_printable = STAGES & stage::SPACE_RULES != 0 && keeps_printable(full.ascii);
             full.in_text = Added::read(cursor);
             full.in_window = Added::read(cursor);
             full.word_chars = cursor.code_map();
@@ -124,14 +128,11 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
         };
         let Some(map) = self.ascii() else { return settled(len) };
         let run = room.get_mut(..len).unwrap_or_default();
-        let mapped = run.iter_mut().position(|byte| {
-            *byte = of_byte(map, *byte);
-            !byte.is_ascii()
-        });
-        let mut len = mapped.unwrap_or(len);
-        if self.spaces() & COLLAPSE != 0 {
-            len = until_repeated_space(first(run, len), section.spaces.after_space);
-        }
+        let len = if self.spaces() & COLLAPSE != 0 {
+            map_sparsely(run, map, self.keeps_printable, section.spaces.after_space)
+        } else {
+            map_densely(run, map)
+        };
         let len = settled(len);
         section.spaces.follow(self.spaces(), first(run, len));
         section.grapheme = if len > 0 { 0 } else { section.grapheme };

@@ -2,6 +2,7 @@
 //! normalized, and stop at added tokens.
 
 mod added;
+mod bulk;
 mod full;
 mod marks;
 mod normalize;
@@ -13,9 +14,8 @@ pub use full::Full;
 pub use verbatim::Verbatim;
 
 use crate::encode::work::Work;
+use crate::format::NO_ID;
 use crate::format::cursor::{Cursor, from};
-use crate::format::{MARKER, NO_ID};
-use crate::rolled::rolled;
 use crate::utf8::{self, Checked};
 
 /// Why no more text went into the window.
@@ -113,49 +113,4 @@ pub trait Front<'a>: Sized {
     /// If nothing that the front does reaches across two characters, a byte of each in the window.
     #[cfg(host)]
     fn apart(&self, left: u32, right: u32) -> Option<[u8; 2]>;
-}
-
-/// Copies the ASCII that starts `text` into `room`, and returns its length.
-#[inline(always)]
-fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
-    const STEP: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };
-    let mut copied = 0;
-    for (from, to) in text.as_chunks::<STEP>().0.iter().zip(room.as_chunks_mut::<STEP>().0) {
-        if from.as_chunks().0.iter().fold(0, |all, word| all | u32::from_ne_bytes(*word)) & 0x8080_8080 != 0 {
-            break;
-        }
-        *to = *from;
-        copied += rolled(STEP);
-    }
-    while let (Some(&byte @ 0..0x80), Some(to)) = (text.get(copied), room.get_mut(copied)) {
-        *to = byte;
-        copied += rolled(1);
-    }
-    copied
-}
-
-/// Copies the valid UTF-8 that starts `text` into `room`, up to a marker if `stops_at_marker`, and
-/// returns its length.
-#[inline(always)]
-fn copy_valid(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize {
-    let mut at = 0;
-    loop {
-        at += copy_ascii(from(text, at), room.get_mut(at..).unwrap_or_default());
-        let run_start = at;
-        // A word's spaces and signs stay in this loop, which leaves only for a longer run of ASCII.
-        while let (Some(char), Some(place)) =
-            (from(text, at).first_chunk::<4>(), room.get_mut(at..).and_then(<[u8]>::first_chunk_mut))
-            && u32::from_ne_bytes(*char) & 0x8080_8080 != 0
-        {
-            match utf8::check(char) {
-                Checked::Char(code, len) if !(stops_at_marker && code == MARKER as u32) => {
-                    (*place, at) = (*char, at + len)
-                }
-                _ => return at,
-            }
-        }
-        if at == run_start {
-            return at;
-        }
-    }
 }

@@ -62,12 +62,3 @@ impl Spaces {
         }
     }
 }
-
-/// Where the first space that follows another is, or else the end.
-#[inline(always)]
-pub fn until_repeated_space(text: &[u8], after_space: bool) -> usize {
-    if after_space && text.first() == Some(&b' ') {
-        return 0;
-    }
-    text.windows(2).position(|pair| rolled(pair == b"  ")).map_or(text.len(), |at| at + 1)
-}

@@ -1,6 +1,7 @@
 //! The front of a vocabulary with no normalizer and no added tokens: it only checks UTF-8.
 
-use super::{Front, Halt, Raw, Segment, copy_ascii};
+use super::bulk::copy_ascii;
+use super::{Front, Halt, Raw, Segment};
 use crate::encode::work::Work;
 use crate::format::cursor::{Cursor, from};
 use crate::utf8;

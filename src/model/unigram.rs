@@ -3,6 +3,8 @@
 //! Ties depend on rounding, so scores are added in the reference's width and order, and the running
 //! score restarts where the reference's does. A long piece is given out up to where all paths agree.
 
+use core::hint::select_unpredictable;
+
 use super::float::add_f32;
 use super::{Divided, Model, Spelling, cell};
 use crate::encode::options::Settings;
@@ -46,7 +48,7 @@ struct Lattice<'c> {
     /// The positions whose `back` is in use.
     known: &'c mut u32,
     /// The position that the window starts at.
-    base: &'c mut u32,
+    base: usize,
     /// How much was given out last time.
     given: &'c mut u32,
     /// The best scores of the positions that a token can reach from the current one.
@@ -58,7 +60,7 @@ struct Lattice<'c> {
 impl Lattice<'_> {
     #[inline(always)]
     fn score(&mut self, at: usize) -> Option<&mut Score> {
-        let index = (*self.base as usize).wrapping_add(at) & self.ring.len().wrapping_sub(1);
+        let index = self.base.wrapping_add(at) & self.ring.len().wrapping_sub(1);
         self.ring.get_mut(index)
     }
 
@@ -128,23 +130,26 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         [bits as u32, (bits >> 32) as u32]
     }
 
-    /// An integer that orders as the score does, since comparing floats is a library call.
+    /// An `f32` is compared as an integer, which saves a library call.
     #[inline(always)]
-    fn order(&self, [low, high]: Score) -> i64 {
-        let bits = if self.sums_wide() { i64::from(high) << 32 | i64::from(low) } else { i64::from(low) << 32 };
-        if bits < 0 { i64::MIN - bits } else { bits }
+    fn is_above(&self, a: Score, b: Score) -> bool {
+        if self.sums_wide() {
+            return wide(a) > wide(b);
+        }
+        let order = |[bits, _]: Score| {
+            if bits.cast_signed() < 0 { i32::MIN.wrapping_sub(bits.cast_signed()) } else { bits.cast_signed() }
+        };
+        order(a) > order(b)
     }
 
     /// Offers the path that goes from `at`, with score `here`, through the token `id`.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    #[inline(always)]
     fn offer(&self, lattice: &mut Lattice<'_>, at: usize, here: Score, id: u32, len: usize) -> Option<()> {
-        let (score, is_first) = (self.add(here, id), lattice.last_token(at + len) == 0);
-        let best = lattice.score(at + len)?;
-        if is_first || self.order(score) > self.order(*best) {
-            *best = score;
-            *lattice.back.get_mut(at + len - 1)? = cell::new(id, len);
-        }
+        let score = self.add(here, id);
+        let best = lattice.ring.get_mut(lattice.base.wrapping_add(at + len) & lattice.ring.len().wrapping_sub(1))?;
+        let last_token = lattice.back.get_mut(at + len - 1)?;
+        let wins = (*last_token == 0) | self.is_above(score, *best);
+        (*best, *last_token) = select_unpredictable(wins, (score, cell::new(id, len)), (*best, *last_token));
         Some(())
     }
 
@@ -159,17 +164,23 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         }
         let (text, most) = (from(text, at), end - at);
         let char_len = utf8::read(text, 0)?.1.min(most);
-        let mut has_char = false;
-        for len in char_len..most.min(self.tokens.longest()).min(cell::POSITIONS - 1) + 1 {
-            if (len == most || utf8::is_boundary(text, len))
-                && let Some(value) = self.tokens.find(text, len)
-            {
-                has_char |= len == char_len;
-                self.offer(lattice, at, here, value & !self.tokens.flag() & ID_MASK, len)?;
+        let longest = most.min(self.tokens.longest()).min(cell::POSITIONS - 1);
+        let id_of = |value: u32| value & !self.tokens.flag() & ID_MASK;
+        // The first character is unknown if it is no token.
+        let (mut len, mut found) = (char_len, Some(self.tokens.find(text, char_len).map_or(NO_ID, id_of)));
+        loop {
+            if let Some(id) = found {
+                self.offer(lattice, at, here, id, len)?;
             }
-        }
-        if !has_char {
-            self.offer(lattice, at, here, NO_ID, char_len)?;
+            if len >= longest {
+                break;
+            }
+            len += 1;
+            found = if utf8::is_boundary(text, len) || len == most {
+                self.tokens.find_quickly(text, len).map(id_of)
+            } else {
+                None
+            };
         }
         Some(char_len)
     }
@@ -180,16 +191,16 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         let ([done, known, base, given], rest) = work.cells.split_first_chunk_mut()?;
         let (ring, back) = rest.split_at_mut_checked(2 * (reach + 1).next_power_of_two())?;
         let first_back = 4 + ring.len();
-        let mut lattice = Lattice { done, known, base, given, ring: ring.as_chunks_mut().0, back };
+        *base = if work.state.continuing { base.wrapping_add(*given) } else { 0 };
+        let mut lattice = Lattice { done, known, base: *base as usize, given, ring: ring.as_chunks_mut().0, back };
         if work.state.continuing {
             let given = core::mem::take(lattice.given);
             let (by, len) = ((given as usize).saturating_mul(4), (*lattice.known as usize).saturating_mul(4));
             slide(bytemuck::must_cast_slice_mut::<_, u8>(lattice.back), by, len);
-            *lattice.base = lattice.base.wrapping_add(given);
             *lattice.done = lattice.done.checked_sub(given)?;
             *lattice.known = lattice.known.checked_sub(given)?;
         } else {
-            (*lattice.done, *lattice.known, *lattice.base, *lattice.given) = (0, 0, 0, 0);
+            (*lattice.done, *lattice.known, *lattice.given) = (0, 0, 0);
             *lattice.score(0)? = if self.restarts && text.first() == Some(&b' ') { ZERO } else { work.state.memo };
         }
         lattice.back.get_mut(*lattice.known as usize..len)?.iter_mut().for_each(|token| *token = rolled(0));

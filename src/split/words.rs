@@ -95,6 +95,7 @@ impl Splitter for Classes<'_> {
                         .filter(|(_, after)| after & (BLANK | ALONE) != 0)
                         .map(|(len, _)| (skipped, len + 1)),
                     ALONE => Some((skipped, 1)),
+                    DASH if rest.first() == Some(lead) => Some((skipped, 2)),
                     _ => None,
                 }
             },

@@ -14,7 +14,7 @@ pub struct Scratch {
 }
 
 /// Unigram's window is as large as fits in this, which keeps all RAM within 2 KB.
-const UNIGRAM_WORDS: usize = 320;
+const UNIGRAM_WORDS: usize = 300;
 /// BPE gets room for runs of its longest ASCII token, such as spaces or dashes, up to this length.
 const LONGEST_RUN_TOKEN: usize = 128;
 

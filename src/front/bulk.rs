@@ -1,0 +1,104 @@
+//! Checks, copies and maps runs of text that need no more than a table of bytes.
+
+use crate::format::MARKER;
+use crate::format::cursor::from;
+use crate::rolled::rolled;
+use crate::split::of_byte;
+use crate::utf8::{self, Checked};
+
+/// Copies the ASCII that starts `text` into `room`, and returns its length.
+#[inline(always)]
+pub fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
+    const STEP: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };
+    let mut copied = 0;
+    for (from, to) in text.as_chunks::<STEP>().0.iter().zip(room.as_chunks_mut::<STEP>().0) {
+        if from.as_chunks().0.iter().fold(0, |all, word| all | u32::from_ne_bytes(*word)) & 0x8080_8080 != 0 {
+            break;
+        }
+        *to = *from;
+        copied += rolled(STEP);
+    }
+    while let (Some(&byte @ 0..0x80), Some(to)) = (text.get(copied), room.get_mut(copied)) {
+        *to = byte;
+        copied += rolled(1);
+    }
+    copied
+}
+
+/// Copies the valid UTF-8 that starts `text` into `room`, up to a marker if `stops_at_marker`, and
+/// returns its length.
+#[inline(always)]
+pub fn copy_valid(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize {
+    let mut at = 0;
+    loop {
+        at += copy_ascii(from(text, at), room.get_mut(at..).unwrap_or_default());
+        let run_start = at;
+        // A word's spaces and signs stay in this loop, which leaves only for a longer run of ASCII.
+        while let (Some(char), Some(place)) =
+            (from(text, at).first_chunk::<4>(), room.get_mut(at..).and_then(<[u8]>::first_chunk_mut))
+            && u32::from_ne_bytes(*char) & 0x8080_8080 != 0
+        {
+            match utf8::check(char) {
+                Checked::Char(code, len) if !(stops_at_marker && code == MARKER as u32) => {
+                    (*place, at) = (*char, at + len)
+                }
+                _ => return at,
+            }
+        }
+        if at == run_start {
+            return at;
+        }
+    }
+}
+
+/// Maps ASCII in place, up to a byte that needs the normalizer, and returns how far it got.
+#[inline(always)]
+pub fn map_densely(run: &mut [u8], map: &[u8; 256]) -> usize {
+    let len = run.len();
+    let stop = run.iter_mut().position(|byte| {
+        *byte = of_byte(map, *byte);
+        !byte.is_ascii()
+    });
+    stop.unwrap_or(len)
+}
+
+/// Whether `map` leaves the space and all visible ASCII as they are.
+pub const fn keeps_printable(map: Option<&[u8; 256]>) -> bool {
+    let Some(map) = map else { return true };
+    let mut rest = map.split_at(0x7F).0;
+    while let [others @ .., last] = rest
+        && *last as usize == core::hint::black_box(others.len())
+    {
+        rest = others;
+    }
+    rest.len() <= 0x20
+}
+
+/// [`map_densely`] that also stops at a space after a space. If the map `keeps_printable`, it skips a
+/// word at a time over the bytes that can only stay.
+#[inline(always)]
+pub fn map_sparsely(run: &mut [u8], map: &[u8; 256], keeps_printable: bool, after_space: bool) -> usize {
+    const STEP: usize = size_of::<usize>();
+    const ONES: usize = usize::MAX / 0xFF;
+    let (mut at, mut previous) = (0, if after_space { b' ' } else { 0 });
+    while let Some(byte) = run.get_mut(at) {
+        *byte = of_byte(map, *byte);
+        if !byte.is_ascii() || [previous, *byte] == *b"  " {
+            break;
+        }
+        (at, previous) = (at + 1, *byte);
+        while keeps_printable && let Some(&bytes) = run.get(at..).and_then(<[u8]>::first_chunk::<STEP>) {
+            let word = usize::from_le_bytes(bytes);
+            let paired = (word ^ (ONES * 0x20)) | ((word << 8 | usize::from(previous)) ^ (ONES * 0x20));
+            // These set a top bit for a control character, for DEL, and for two spaces.
+            if (word.wrapping_sub(ONES * 0x20) | word.wrapping_add(ONES) | paired.wrapping_sub(ONES)) & (ONES * 0x80)
+                != 0
+            {
+                break;
+            }
+            let [.., last] = bytes;
+            (at, previous) = rolled((at + STEP, last));
+        }
+    }
+    at
+}
