@@ -1,5 +1,6 @@
 //! Turns ids back into text.
 
+mod plain;
 mod texts;
 mod writer;
 
@@ -198,41 +199,18 @@ impl Decoder<'_, '_> {
         }
     }
 
-    /// The hot loop: copies tokens that need no rule but a space before them.
+    /// Copies tokens while they need no rule but a space before them. Returns the rest, and the new length.
     #[inline(always)]
-    fn copy_plain<'i, I: Copy + Into<u32>>(
-        &self,
-        ids: &'i [I],
-        out: &mut [u8],
-        mut written: usize,
-    ) -> (&'i [I], usize) {
-        const BLOCK: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };
+    fn copy_plain<'i, I: Copy + Into<u32>>(&self, ids: &'i [I], out: &mut [u8], written: usize) -> (&'i [I], usize) {
         let (tables, state) = (self.tables, &self.state);
         let is_settled = state.has_token && state.past_start && state.partial_len == 0 && self.resumed == 0;
-        let Source::Tables(texts) = tables.source else { return (ids, written) };
-        if !is_settled || texts.has_parents() || tables.style & (style::TRIM | style::COLLAPSE_REPEATS) != 0 {
-            return (ids, written);
-        }
-        let hard = shape::PARTIAL | shape::MISSING | if self.skips_specials { shape::SPECIAL } else { 0 };
-        let mut rest = ids;
-        while let [id, later @ ..] = rest
-            && (*id).into() < tables.id_count
-            && let Some(text) = texts.at_place((*id).into()).filter(|text| text.flags & hard == 0)
-            && let Some(place) = out.get_mut(written)
-        {
-            *place = b' ';
-            let start = written + usize::from(text.flags & shape::SPACED);
-            let room = out.get_mut(start..).unwrap_or_default();
-            match (room.first_chunk_mut::<BLOCK>(), text.bytes.first_chunk::<BLOCK>()) {
-                (Some(to), Some(from)) if text.len <= BLOCK => *to = *from,
-                _ => match (room.get_mut(..text.len), text.bytes.get(..text.len)) {
-                    (Some(to), Some(from)) => to.copy_from_slice(from),
-                    _ => break,
-                },
+        match &tables.source {
+            Source::Tables(texts) if is_settled && tables.style & (style::TRIM | style::COLLAPSE_REPEATS) == 0 => {
+                let hard = shape::PARTIAL | shape::MISSING | if self.skips_specials { shape::SPECIAL } else { 0 };
+                plain::copy_tokens(texts, tables.id_count, hard, ids, out, written)
             }
-            (rest, written) = (later, start + text.len);
+            _ => (ids, written),
         }
-        (rest, written)
     }
 
     /// Writes one token by every rule, or with no id, ends the text.

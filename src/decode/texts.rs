@@ -67,8 +67,8 @@ impl<'a> Texts<'a> {
         core::iter::from_fn(move || {
             let mut id = first.take().or_else(|| waiting.pop())?;
             while self.has_parents() {
-                let left = self.parents.get(id << 1);
-                id = self.parents.get(id << 1 | 1);
+                let Some((left, right)) = self.parents.pair(id) else { return Some(None) };
+                id = right;
                 if left == self.leaf {
                     break;
                 } else if waiting.push(id).is_err() {

@@ -203,6 +203,7 @@ fn drain<M: Model, I: Item>(
 }
 
 /// Writes the next id of a pending token that may have none of its own, or several.
+#[cold]
 #[inline(never)]
 fn spell_next<I: Item>(
     spelling: Option<&Spelling<'_>>,

@@ -130,6 +130,7 @@ impl Work<'_> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn note_origin(&mut self, at: usize, Range { start, end }: Range<usize>) {
         let origin = [self.state.offset.wrapping_add(start) as u32, self.state.offset.wrapping_add(end) as u32];

@@ -28,10 +28,23 @@ impl<'a> Bits<'a> {
         (word_at(self.bytes, (bit / 8) as usize) >> (bit % 8)) & mask
     }
 
-    /// The elements, if they have 16 bits.
+    /// `get`, faster for ids of 16 bits, and then `None` past the end.
     #[inline(always)]
-    pub fn as_halves(&self) -> Option<&'a [[u8; 2]]> {
-        (self.width == 16).then_some(self.bytes.as_chunks().0)
+    pub fn get_half(&self, index: u32) -> Option<u32> {
+        if self.width != 16 {
+            return Some(self.get(index));
+        }
+        Some(u16::from_le_bytes(*self.bytes.as_chunks().0.get(index as usize)?).into())
+    }
+
+    /// The elements at twice `index` and after that, likewise.
+    #[inline(always)]
+    pub fn pair(&self, index: u32) -> Option<(u32, u32)> {
+        if self.width != 16 {
+            return Some((self.get(index << 1), self.get(index << 1 | 1)));
+        }
+        let both = u32::from_le_bytes(*self.bytes.as_chunks().0.get(index as usize)?);
+        Some((both & 0xFFFF, both >> 16))
     }
 
     /// `get` as a call, for code that is seldom run.

@@ -105,3 +105,11 @@ pub const fn word_at(bytes: &[u8], at: usize) -> u32 {
         None => 0,
     }
 }
+
+/// Whether the processor reads a word at any address. Elsewhere a word is put together from four loads, so it pays to read fewer.
+pub const LOADS_UNALIGNED_WORDS: bool = cfg!(any(
+    target_pointer_width = "64",
+    target_arch = "x86",
+    target_arch = "wasm32",
+    all(target_arch = "arm", target_has_atomic = "32")
+));

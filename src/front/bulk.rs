@@ -1,7 +1,7 @@
 //! Checks, copies and maps runs of text that need no more than a table of bytes.
 
 use crate::format::MARKER;
-use crate::format::cursor::from;
+use crate::format::cursor::{LOADS_UNALIGNED_WORDS, from};
 use crate::rolled::rolled;
 use crate::split::of_byte;
 use crate::utf8::{self, Checked};
@@ -11,11 +11,16 @@ use crate::utf8::{self, Checked};
 pub fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
     const STEP: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };
     let mut copied = 0;
-    for (from, to) in text.as_chunks::<STEP>().0.iter().zip(room.as_chunks_mut::<STEP>().0) {
-        if from.as_chunks().0.iter().fold(0, |all, word| all | u32::from_ne_bytes(*word)) & 0x8080_8080 != 0 {
+    for (&from, to) in text.as_chunks::<STEP>().0.iter().zip(room.as_chunks_mut::<STEP>().0) {
+        let high_bits = if LOADS_UNALIGNED_WORDS {
+            from.as_chunks().0.iter().fold(0, |all, word| all | u32::from_ne_bytes(*word)) & 0x8080_8080
+        } else {
+            from.iter().fold(0, |all, &byte| all | u32::from(byte)) & 0x80
+        };
+        if high_bits != 0 {
             break;
         }
-        *to = *from;
+        to.iter_mut().zip(from).for_each(|(to, from)| *to = from);
         copied += rolled(STEP);
     }
     while let (Some(&byte @ 0..0x80), Some(to)) = (text.get(copied), room.get_mut(copied)) {

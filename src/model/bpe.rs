@@ -78,6 +78,7 @@ impl<S: Merges, const CHARS: bool, const STAGES: u32> BpeModel<'_, S, CHARS, STA
     }
 
     /// Gives out the tokens of the next span that are settled, and returns where they end.
+    #[cold]
     #[inline(never)]
     fn divide_long(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<usize, Stop> {
         let span = work.cells.len().min(AMPLE_SPAN.max(self.merger.store.longest() * 4)).min(cell::POSITIONS) & !3;

@@ -146,6 +146,7 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
         set(cells, left, value);
     }
 
+    #[cold]
     #[inline(never)]
     fn flagged_rank(&self, value: u32) -> u32 {
         self.ranks.base.saturating_add(self.ranks.offsets.at(value ^ self.store.flag())).min(NO_MERGE)
@@ -228,6 +229,7 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
         count
     }
 
+    #[cold]
     #[inline(never)]
     fn merged_id(&self, text: &[u8], cells: &[u32], [left, right, end]: [usize; 3]) -> u32 {
         self.merged(text, cells, [left, right, end], [None; 2]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK

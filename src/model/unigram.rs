@@ -149,7 +149,10 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         let best = lattice.ring.get_mut(lattice.base.wrapping_add(at + len) & lattice.ring.len().wrapping_sub(1))?;
         let last_token = lattice.back.get_mut(at + len - 1)?;
         let wins = (*last_token == 0) | self.is_above(score, *best);
-        (*best, *last_token) = select_unpredictable(wins, (score, cell::new(id, len)), (*best, *last_token));
+        (best[0], *last_token) = select_unpredictable(wins, (score[0], cell::new(id, len)), (best[0], *last_token));
+        if self.sums_wide() {
+            best[1] = select_unpredictable(wins, score[1], best[1]);
+        }
         Some(())
     }
 
@@ -176,7 +179,7 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
                 break;
             }
             len += 1;
-            found = if utf8::is_boundary(text, len) || len == most {
+            found = if char_len == 1 || utf8::is_boundary(text, len) || len == most {
                 self.tokens.find_quickly(text, len).map(id_of)
             } else {
                 None

@@ -1,21 +1,13 @@
 //! The packed table: a perfect hash for each token length, with each id beside its text.
 
 use super::{Lookup, Merges};
-use crate::format::cursor::{Cursor, from, word_at};
+use crate::format::cursor::{Cursor, LOADS_UNALIGNED_WORDS, from, word_at};
 use crate::format::hash;
 use crate::rolled::rolled;
 
 /// Keys up to this long are read, hashed and compared as two or three words.
 const SHORT: usize = 12;
 const DIRECTORY_ENTRY: usize = 16;
-
-/// Elsewhere a word is put together from four loads, so it pays to read fewer.
-const LOADS_UNALIGNED_WORDS: bool = cfg!(any(
-    target_pointer_width = "64",
-    target_arch = "x86",
-    target_arch = "wasm32",
-    all(target_arch = "arm", target_has_atomic = "32")
-));
 
 /// The tokens of one length.
 #[derive(Clone, Copy)]
@@ -37,11 +29,6 @@ pub struct Packed<'a> {
     value_bytes: usize,
     value_mask: u32,
     flag: u32,
-}
-
-#[inline(always)]
-fn word(bytes: &[u8], at: usize) -> Option<u32> {
-    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
 /// Whether two slices of one length are equal.
@@ -82,6 +69,7 @@ impl<'a> Packed<'a> {
         (&[], &[])
     }
 
+    #[cold]
     #[inline(never)]
     fn find_any(&self, text: &[u8], len: usize) -> Option<u32> {
         let (group, key) = (self.directory.get(len.wrapping_sub(1))?, text.get(..len)?);
@@ -89,7 +77,7 @@ impl<'a> Packed<'a> {
         let stride = len + self.value_bytes;
         let value_at = |slot: u32| {
             let (entry, value) = entries.get((slot as usize).wrapping_mul(stride)..)?.split_at_checked(len)?;
-            Some(equal(entry, key).then_some(word(value, 0)? & self.value_mask))
+            Some(equal(entry, key).then(|| self.value(value)))
         };
         let (mut slot, mut candidates) = match hash::pilot(hash, pilots)? {
             hash::SPILLED => (word_at(group, 8), word_at(group, 12).min(entries.len() as u32)),
@@ -107,10 +95,19 @@ impl<'a> Packed<'a> {
 }
 
 impl Packed<'_> {
+    #[inline(always)]
+    fn value(&self, bytes: &[u8]) -> u32 {
+        match *bytes {
+            [a, b, c, _, ..] if !LOADS_UNALIGNED_WORDS => u32::from_le_bytes([a, b, c, 0]) & self.value_mask,
+            _ => word_at(bytes, 0) & self.value_mask,
+        }
+    }
+
+    #[cold]
     #[inline(never)]
     fn find_longer(&self, text: &[u8], len: usize) -> Option<u32> {
         match (len, text.first_chunk()) {
-            (9..=SHORT, Some(head)) if LOADS_UNALIGNED_WORDS => self.find_short::<true>(head, text, len),
+            (9..=SHORT, Some(head)) => self.find_short::<true>(head, text, len),
             _ => self.find_any(text, len),
         }
     }
@@ -138,8 +135,7 @@ impl Packed<'_> {
             return None;
         }
         let found = words(entry);
-        ((found[0] ^ key[0]) | (found[1] ^ key[1]) | (found[2] ^ key[2]) == 0)
-            .then(|| word_at(entry, len) & self.value_mask)
+        ((found[0] ^ key[0]) | (found[1] ^ key[1]) | (found[2] ^ key[2]) == 0).then(|| self.value(from(entry, len)))
     }
 }
 

@@ -61,23 +61,8 @@ impl Merges for Parents<'_> {
             pilot => (hash::slot(hash, pilot, self.slots), 1),
         };
         loop {
-            // Ids of 16 bits are the usual case, and a pair of them is one word.
-            let (value, is_pair) = match (self.values.as_halves(), self.parents.as_halves()) {
-                (Some(values), Some(parents)) => {
-                    let value = u32::from(u16::from_le_bytes(*values.get(slot as usize)?));
-                    let &[[a, b], [c, d]] = parents.as_chunks().0.get((value & !self.flag()) as usize)?;
-                    (
-                        value,
-                        (u32::from(u16::from_le_bytes([a, b])), u32::from(u16::from_le_bytes([c, d]))) == (left, right),
-                    )
-                }
-                _ => {
-                    let value = self.values.get(slot);
-                    let at = (value & !self.flag()) << 1;
-                    (value, self.parents.get(at) == left && self.parents.get(at | 1) == right)
-                }
-            };
-            if is_pair {
+            let value = self.values.get_half(slot)?;
+            if self.parents.pair(value & !self.flag())? == (left, right) {
                 return Some(value);
             }
             candidates = candidates.checked_sub(1).filter(|&left| left > 0)?;

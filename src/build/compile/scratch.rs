@@ -14,7 +14,7 @@ pub struct Scratch {
 }
 
 /// Unigram's window is as large as fits in this, which keeps all RAM within 2 KB.
-const UNIGRAM_WORDS: usize = 300;
+const UNIGRAM_WORDS: usize = 280;
 /// BPE gets room for runs of its longest ASCII token, such as spaces or dashes, up to this length.
 const LONGEST_RUN_TOKEN: usize = 128;
 
@@ -44,7 +44,7 @@ pub fn choose(definition: &Definition) -> Scratch {
     let longest = definition.keys().map(|(_, key)| key.len()).max().unwrap_or(0);
     let carry = (ahead + longest_added(false)).div_ceil(4);
     let (window, cells) = match &definition.model {
-        Model::Words { .. } => ((longest + spare).max(128), 0),
+        Model::Words { .. } => ((longest + spare).max(160), 0),
         Model::WordPiece { max_chars, .. } => (4 * (*max_chars as usize).min(256) + 4 + spare, 16),
         Model::Bpe(_) => {
             let ascii = definition.keys().map(|(_, key)| key).filter(|key| key.is_ascii()).map(<[u8]>::len).max();
