@@ -229,6 +229,7 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
     /// for [`EncodeCause::NeedsScratch`]; only a doubling makes a difference.
     ///
     /// Returns the encoder unchanged as the error if `scratch` is smaller than its own.
+    #[allow(clippy::result_large_err)]
     pub fn move_to<T: AsMut<[u32]>>(mut self, mut scratch: T) -> Result<Encoder<'t, 'a, F, T, SPANS>, Self> {
         if scratch.as_mut().len() < self.scratch.as_mut().len() {
             return Err(self);

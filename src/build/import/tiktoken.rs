@@ -14,8 +14,10 @@ use crate::format::flags::added;
 
 const END_OF_TEXT: &str = "<|endoftext|>";
 
+type Specials = &'static [(&'static str, u32)];
+
 /// OpenAI's r50k, p50k, cl100k and o200k: a hash of the tokens, the pattern and the special tokens.
-const KNOWN: [(u64, Recipe, &[(&str, u32)]); 4] = [
+const KNOWN: [(u64, Recipe, Specials); 4] = [
     (0xAD6C_2937_689E_E69F, GPT2, &[(END_OF_TEXT, 50256)]),
     (0x02BF_5764_3855_6CC9, GPT2, &[(END_OF_TEXT, 50256)]),
     (

@@ -198,7 +198,7 @@ pub fn rules(steps: &[Step]) -> CharRules {
             let opens = !composes && result.chars().next_back().is_some_and(|last| class(last) != 0);
             let is_stable = composes && result != alone && apply(steps, &alone) == alone;
             traits = class(char) * u32::from(result == alone);
-            traits |= JOINS * u32::from(joins) | OPENS * u32::from(opens) | STABLE * u32::from(is_stable);
+            traits |= (JOINS * u32::from(joins)) | (OPENS * u32::from(opens)) | (STABLE * u32::from(is_stable));
         }
         let target = match result.strip_prefix(' ').and_then(|rest| rest.strip_suffix(' ')) {
             _ if result == alone => Target::Keep,
