@@ -29,16 +29,12 @@ impl Pace {
     }
 }
 
-fn stream_in<'t, 'a, F: Family<'a>, I: Id<SPANS>, const SPANS: bool>(
+fn stream_in<'t, 'a: 't, F: Family<'a> + 't, I: Id<SPANS>, const SPANS: bool>(
     new_encoder: impl Fn(Vec<u32>) -> Encoder<'t, 'a, F, Vec<u32>, SPANS>,
     mut words: usize,
     text: &[u8],
     mut pace: Pace,
-) -> Result<Vec<I>, EncodeError>
-where
-    'a: 't,
-    F: 't,
-{
+) -> Result<Vec<I>, EncodeError> {
     let (mut encoder, mut all, mut rest) = (new_encoder(vec![0; words]), Vec::new(), text);
     let (mut buffer, mut is_last) = (vec![I::default(); pace.most_ids], false);
     loop {
