@@ -15,7 +15,7 @@ pub fn import(data: &[u8], names: &[&str], open: impl FnOnce(&Path) -> Result<Vo
     for (name, bytes) in names.iter().zip(data.splitn(names.len(), |&byte| byte == 0)) {
         fs::write(folder.path().join(name), bytes).expect("a temporary file");
     }
-    let optimize = if data.len() % 2 == 0 { Optimize::Speed } else { Optimize::Size };
+    let optimize = if data.len().is_multiple_of(2) { Optimize::Speed } else { Optimize::Size };
     let Ok(compiled) = open(&folder.path().join(names[0])).and_then(|vocab| vocab.optimize(optimize).compile()) else {
         return;
     };

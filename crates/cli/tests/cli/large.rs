@@ -10,7 +10,7 @@ use crate::shell::*;
 fn long_text() -> String {
     let words = ["Lights", "on,", "été", "  ", "灯", "it's", "2024", "[MASK]", "\r", "light"];
     let word =
-        |at: usize| format!("{}{}", words[at * at / 7 % words.len()], if at % 97 % 13 == 0 { "\r\n" } else { " " });
+        |at: usize| format!("{}{}", words[at * at / 7 % words.len()], if at % 97 % 13 == 1 { "\r\n" } else { " " });
     (0..300_000).map(word).collect()
 }
 
