@@ -2,6 +2,7 @@
 
 mod bench;
 mod budget;
+mod c;
 mod cargo;
 mod cost;
 mod cpu;
@@ -10,6 +11,7 @@ mod emulator;
 mod example;
 mod host;
 mod no_panic;
+mod outside;
 mod paths;
 mod peers;
 mod qemu;
@@ -42,6 +44,8 @@ enum Command {
     Story(story::Args),
     /// Runs flashtok beside other tokenizers on this host
     Bench(bench::Args),
+    /// Builds the C example with CMake, runs it here and under QEMU, and compares its cost with Rust's
+    C(c::Args),
     #[command(hide = true)]
     Embed(host::Source),
 }
@@ -57,6 +61,7 @@ fn main() -> std::process::ExitCode {
         Command::Peers(args) => peers::run(&args),
         Command::Story(args) => story::run(&args),
         Command::Bench(args) => bench::run(&args),
+        Command::C(args) => c::run(&args),
         Command::Embed(args) => host::embed(&args),
     };
     result.inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()

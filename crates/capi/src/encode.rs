@@ -1,0 +1,250 @@
+//! Encoding: whole texts, chunks and counts. Every form runs the one encoder, which writes `u32`.
+
+use core::ffi::c_char;
+use core::mem::MaybeUninit;
+
+use crate::family::flashtok_family;
+use crate::options::for_encoding;
+use crate::pointers::{cleared, many, many_mut, one, one_mut, unloaded};
+use crate::status::flashtok_status::{self, *};
+use crate::status::{Result, flashtok_progress, status_of};
+use crate::tokenizer::flashtok_tokenizer;
+
+/// How many ids at a time pass through the stack on their way to `u16`, or to a count.
+const BATCH: usize = 32;
+
+pub type EncoderRoom = [MaybeUninit<usize>; 40];
+
+/// The state of one text at a time. Its fields are private.
+#[repr(C)]
+pub struct flashtok_encoder {
+    family: Option<&'static flashtok_family>,
+    tokenizer: MaybeUninit<*const flashtok_tokenizer>,
+    room: EncoderRoom,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Step {
+    Whole,
+    Feed,
+    Finish,
+}
+
+/// An encoder that is set up, for a tokenizer that still holds the same family.
+pub(crate) struct Ready<'e> {
+    pub family: &'static flashtok_family,
+    pub tokenizer: &'e flashtok_tokenizer,
+    pub room: &'e mut EncoderRoom,
+}
+
+impl Ready<'_> {
+    #[inline(always)]
+    pub(crate) unsafe fn new(encoder: *mut flashtok_encoder) -> Result<Self> {
+        // SAFETY: the header's contract.
+        let flashtok_encoder { family, tokenizer, room } = unsafe { one_mut(encoder) }?;
+        let family = family.ok_or(FLASHTOK_NOT_LOADED)?;
+        // SAFETY: the tokenizer was set with the family, and outlives the encoder.
+        let tokenizer = unsafe { &*tokenizer.assume_init() };
+        core::ptr::eq(tokenizer.family()?, family)
+            .then_some(Self { family, tokenizer, room })
+            .ok_or(FLASHTOK_NOT_LOADED)
+    }
+
+    #[inline(always)]
+    fn run(&mut self, step: Step, bytes: &[u8], ids: &mut [u32], progress: &mut flashtok_progress) -> Result {
+        // SAFETY: this family filled the room.
+        unsafe { (self.family.run)(self.room, step, bytes, ids, progress) }
+    }
+
+    /// Encodes up to `capacity` ids, and gives them to `take` a batch at a time, with their offset.
+    #[inline(always)]
+    fn run_in_batches(
+        &mut self,
+        mut step: Step,
+        bytes: &[u8],
+        capacity: usize,
+        progress: &mut flashtok_progress,
+        mut take: impl FnMut(usize, &[u32]),
+    ) -> Result {
+        let mut batch = [0; BATCH];
+        loop {
+            let before = progress.written;
+            let batch = batch.get_mut(..BATCH.min(capacity - before)).unwrap_or_default();
+            let result = self.run(step, bytes.get(progress.read..).unwrap_or_default(), batch, progress);
+            take(before, batch.get(..progress.written - before).unwrap_or_default());
+            if result != Err(FLASHTOK_OUTPUT_FULL) || progress.written == capacity {
+                return result;
+            }
+            if step == Step::Whole {
+                step = Step::Finish;
+            }
+        }
+    }
+}
+
+/// Sets an encoder up, or starts it afresh. It keeps using `tokenizer` and `scratch`, which needs at
+/// least `flashtok_scratch_words`. Each doubling of that lets it hold twice as much text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_encoder_init(
+    encoder: *mut flashtok_encoder,
+    tokenizer: *const flashtok_tokenizer,
+    options: u32,
+    scratch: *mut u32,
+    scratch_words: usize,
+) -> flashtok_status {
+    // SAFETY: the header's contract, and the family is the one that loaded the tokenizer.
+    status_of(|| unsafe {
+        let encoder = unloaded(encoder)?;
+        let (tokenizer, scratch, options) =
+            (one(tokenizer)?, many_mut(scratch, scratch_words)?, for_encoding(options)?);
+        let family = tokenizer.family()?;
+        if scratch.len() < (family.scratch_words)(tokenizer.room(), options) {
+            return Err(FLASHTOK_NEEDS_SCRATCH);
+        }
+        (family.start)(&mut encoder.room, tokenizer.room(), options, scratch);
+        (encoder.family, encoder.tokenizer) = (Some(family), MaybeUninit::new(&raw const *tokenizer));
+        Ok(())
+    })
+}
+
+unsafe fn encode_wide(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u32,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+    step: Step,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    status_of(|| unsafe {
+        let progress = cleared(progress)?;
+        Ready::new(encoder)?.run(step, many(text.cast(), len)?, many_mut(ids, capacity)?, progress)
+    })
+}
+
+unsafe fn encode_narrow(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u16,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+    step: Step,
+) -> flashtok_status {
+    status_of(|| {
+        // SAFETY: the header's contract.
+        let (progress, mut encoder, bytes, ids) =
+            unsafe { (cleared(progress)?, Ready::new(encoder)?, many(text.cast(), len)?, many_mut(ids, capacity)?) };
+        if encoder.tokenizer.info()?.size() > 1 << 16 {
+            return Err(FLASHTOK_ID_TOO_NARROW);
+        }
+        encoder.run_in_batches(step, bytes, capacity, progress, |at, batch| {
+            for (to, &id) in ids.get_mut(at..).unwrap_or_default().iter_mut().zip(batch) {
+                *to = id as u16;
+                // LLVM would unroll this loop, which only costs flash.
+                core::hint::black_box(());
+            }
+        })
+    })
+}
+
+/// Encodes a whole text, dropping any unfinished one. If `ids` fills up, go on with `flashtok_encode_finish`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_encode(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u32,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    unsafe { encode_wide(encoder, text, len, ids, capacity, progress, Step::Whole) }
+}
+
+/// Takes the next bytes of a text, cut anywhere, and writes the ids that later bytes cannot change.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_encode_feed(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u32,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    unsafe { encode_wide(encoder, text, len, ids, capacity, progress, Step::Feed) }
+}
+
+/// Takes the last bytes of a text, which may be none, and writes the rest of its ids. The next call
+/// after it succeeds starts a new text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_encode_finish(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u32,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    unsafe { encode_wide(encoder, text, len, ids, capacity, progress, Step::Finish) }
+}
+
+/// `flashtok_encode` for 16-bit ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_encode_u16(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u16,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    unsafe { encode_narrow(encoder, text, len, ids, capacity, progress, Step::Whole) }
+}
+
+/// `flashtok_encode_feed` for 16-bit ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_encode_feed_u16(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u16,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    unsafe { encode_narrow(encoder, text, len, ids, capacity, progress, Step::Feed) }
+}
+
+/// `flashtok_encode_finish` for 16-bit ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_encode_finish_u16(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    ids: *mut u16,
+    capacity: usize,
+    progress: *mut flashtok_progress,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    unsafe { encode_narrow(encoder, text, len, ids, capacity, progress, Step::Finish) }
+}
+
+/// Counts the ids of a whole text into `progress->written`, dropping any unfinished text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flashtok_count(
+    encoder: *mut flashtok_encoder,
+    text: *const c_char,
+    len: usize,
+    progress: *mut flashtok_progress,
+) -> flashtok_status {
+    // SAFETY: the header's contract.
+    status_of(|| unsafe {
+        let progress = cleared(progress)?;
+        Ready::new(encoder)?.run_in_batches(Step::Whole, many(text.cast(), len)?, usize::MAX, progress, |_, _| {})
+    })
+}
