@@ -20,6 +20,7 @@ mod runner;
 mod story;
 mod table;
 mod targets;
+mod wasm;
 
 use clap::Parser;
 
@@ -46,6 +47,8 @@ enum Command {
     Bench(bench::Args),
     /// Builds the C example with CMake, runs it here and under QEMU, and compares its cost with Rust's
     C(c::Args),
+    /// Runs the WebAssembly example under Node, and compares its ids with the host's
+    Wasm(wasm::Args),
     #[command(hide = true)]
     Embed(host::Source),
 }
@@ -62,6 +65,7 @@ fn main() -> std::process::ExitCode {
         Command::Story(args) => story::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::C(args) => c::run(&args),
+        Command::Wasm(args) => wasm::run(&args),
         Command::Embed(args) => host::embed(&args),
     };
     result.inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()
