@@ -12,6 +12,7 @@ mod example;
 mod host;
 mod no_panic;
 mod outside;
+mod package;
 mod paths;
 mod peers;
 mod qemu;
@@ -49,6 +50,8 @@ enum Command {
     C(c::Args),
     /// Runs the WebAssembly example under Node, and compares its ids with the host's
     Wasm(wasm::Args),
+    /// Packages the public crates, and builds and installs them outside the checkout
+    Package,
     #[command(hide = true)]
     Embed(host::Source),
 }
@@ -66,6 +69,7 @@ fn main() -> std::process::ExitCode {
         Command::Bench(args) => bench::run(&args),
         Command::C(args) => c::run(&args),
         Command::Wasm(args) => wasm::run(&args),
+        Command::Package => package::run(),
         Command::Embed(args) => host::embed(&args),
     };
     result.inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()
