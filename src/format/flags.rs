@@ -124,7 +124,7 @@ pub mod traits {
     pub const OPENS: u32 = 1 << 8;
     /// It can change what the character before it becomes.
     pub const JOINS: u32 = 1 << 9;
-    /// Alone, it is already composed.
+    /// It stays as it is, unless a character that joins it follows.
     pub const STABLE: u32 = 1 << 10;
     /// The length of a row of the grapheme automaton.
     pub const GRAPHEME_CLASSES: usize = 20;

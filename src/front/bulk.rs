@@ -1,5 +1,7 @@
 //! Checks, copies and maps runs of text that need no more than a table of bytes.
 
+use core::cell::Cell;
+
 use crate::format::MARKER;
 use crate::format::cursor::{LOADS_UNALIGNED_WORDS, from};
 use crate::rolled::rolled;
@@ -79,20 +81,15 @@ pub const fn keeps_printable(map: Option<&[u8; 256]>) -> bool {
     rest.len() <= 0x20
 }
 
-/// [`map_densely`] that also stops at a space after a space. If the map `keeps_printable`, it skips a
-/// word at a time over the bytes that can only stay.
+/// [`map_densely`] for a map that keeps printable ASCII, which it skips a word at a time. Also says
+/// whether it saw two spaces in a row.
 #[inline(always)]
-pub fn map_sparsely(run: &mut [u8], map: &[u8; 256], keeps_printable: bool, after_space: bool) -> usize {
+pub fn map_sparsely(run: &mut [u8], map: &[u8; 256], after_space: bool) -> (usize, bool) {
     const STEP: usize = size_of::<usize>();
     const ONES: usize = usize::MAX / 0xFF;
-    let (mut at, mut previous) = (0, if after_space { b' ' } else { 0 });
-    while let Some(byte) = run.get_mut(at) {
-        *byte = of_byte(map, *byte);
-        if !byte.is_ascii() || [previous, *byte] == *b"  " {
-            break;
-        }
-        (at, previous) = (at + 1, *byte);
-        while keeps_printable && let Some(&bytes) = run.get(at..).and_then(<[u8]>::first_chunk::<STEP>) {
+    let (mut at, mut previous, mut repeats) = (0, if after_space { b' ' } else { 0 }, false);
+    loop {
+        while let Some(&bytes) = run.get(at..).and_then(<[u8]>::first_chunk::<STEP>) {
             let word = usize::from_le_bytes(bytes);
             let paired = (word ^ (ONES * 0x20)) | ((word << 8 | usize::from(previous)) ^ (ONES * 0x20));
             // These set a top bit for a control character, for DEL, and for two spaces.
@@ -104,6 +101,26 @@ pub fn map_sparsely(run: &mut [u8], map: &[u8; 256], keeps_printable: bool, afte
             let [.., last] = bytes;
             (at, previous) = rolled((at + STEP, last));
         }
+        for _ in 0..STEP {
+            let Some(byte) = run.get_mut(at) else { return (at, repeats) };
+            *byte = of_byte(map, *byte);
+            if !byte.is_ascii() {
+                return (at, repeats);
+            }
+            repeats |= [previous, *byte] == *b"  ";
+            (at, previous) = rolled((at + 1, *byte));
+        }
     }
-    at
+}
+
+/// Takes out each space that follows another, and returns the new length.
+#[inline(never)]
+pub fn collapse_spaces(run: &mut [u8], mut after_space: bool) -> usize {
+    let (run, mut len) = (Cell::from_mut(run).as_slice_of_cells(), 0);
+    for byte in run.iter().map(Cell::get) {
+        run.get(len).inspect(|place| place.set(byte));
+        len += rolled(usize::from(!(after_space & (byte == b' '))));
+        after_space = byte == b' ';
+    }
+    len
 }

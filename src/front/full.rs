@@ -1,7 +1,7 @@
 //! The whole front: added tokens in the text, the normalizer, spaces, then added tokens in the result.
 
 use super::added::{Added, Matcher, Search};
-use super::bulk::{copy_ascii, copy_valid, keeps_printable, map_densely, map_sparsely};
+use super::bulk::{collapse_spaces, copy_ascii, copy_valid, keeps_printable, map_densely, map_sparsely};
 use super::normalize::Normalizer;
 use super::spaces::Spaces;
 use super::{Front, Halt, Match, Raw, Segment};
@@ -12,6 +12,7 @@ use crate::format::flags::spaces::{ALWAYS_PREFIX, COLLAPSE, PREFIX_FIRST, PREFIX
 use crate::format::flags::stage;
 use crate::format::{MARKER, NO_ID};
 use crate::split::of_byte;
+use crate::utf8;
 
 /// The most ASCII that is copied before it is mapped, since a byte with no mapping wastes the rest.
 const ASCII_RUN: usize = 256;
@@ -60,6 +61,14 @@ impl Section {
         has_text: false,
         prefix_settled: false,
     };
+
+    /// Catches up with `run`, which went into the window in bulk, and returns its length.
+    #[inline(always)]
+    fn follow(&mut self, spaces: u32, run: &[u8]) -> usize {
+        self.spaces.follow(spaces, run);
+        self.grapheme = if run.is_empty() { self.grapheme } else { 0 };
+        run.len()
+    }
 }
 
 impl<'a, const STAGES: u32> Full<'a, STAGES> {
@@ -112,11 +121,17 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
         Search { specials: work.settings.recognizes_specials(), closed, word_chars: &self.word_chars }
     }
 
-    /// Moves the start of `raw` into the window in bulk, as far as a table of bytes can do it, and returns its length.
+    /// Moves the start of `raw` into the window in bulk, as far as it needs no rule, and returns its length there and in the window.
     #[inline(never)]
-    fn take_run(&self, section: &mut Section, raw: &Raw<'_>, room: &mut [u8]) -> usize {
+    fn take_run(&self, section: &mut Section, raw: &Raw<'_>, room: &mut [u8]) -> (usize, usize) {
+        let as_is = |len: usize| (len, len);
         if self.keeps_wide() {
-            return copy_valid(raw.bytes, room, self.spaces() != 0);
+            return as_is(copy_valid(raw.bytes, room, self.spaces() != 0));
+        }
+        if self.normalizer.changes() && raw.bytes.first().is_some_and(|byte| !byte.is_ascii()) {
+            let is_space = |code| self.spaces() != 0 && (code == MARKER as u32 || utf8::is_white_space(code));
+            let len = self.normalizer.copy_unchanged(raw.bytes, room, is_space);
+            return as_is(section.follow(self.spaces(), first(room, len)));
         }
         let text = if self.ascii().is_some() { raw.bytes.get(..ASCII_RUN).unwrap_or(raw.bytes) } else { raw.bytes };
         let len = copy_ascii(text, room);
@@ -126,17 +141,18 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
             let waits = self.normalizer.looks_ahead() && !raw.bytes.get(len).map_or(raw.closed, is_plain);
             len.saturating_sub(waits.into())
         };
-        let Some(map) = self.ascii() else { return settled(len) };
+        let Some(map) = self.ascii() else { return as_is(settled(len)) };
         let run = room.get_mut(..len).unwrap_or_default();
-        let len = if self.spaces() & COLLAPSE != 0 {
-            map_sparsely(run, map, self.keeps_printable, section.spaces.after_space)
+        let after_space = section.spaces.after_space;
+        let (len, may_repeat) = if STAGES & stage::SPACE_RULES != 0 && self.keeps_printable {
+            map_sparsely(run, map, after_space)
         } else {
-            map_densely(run, map)
+            (map_densely(run, map), true)
         };
-        let len = settled(len);
-        section.spaces.follow(self.spaces(), first(run, len));
-        section.grapheme = if len > 0 { 0 } else { section.grapheme };
-        len
+        let run = run.get_mut(..settled(len)).unwrap_or_default();
+        let written =
+            if may_repeat && self.spaces() & COLLAPSE != 0 { collapse_spaces(run, after_space) } else { run.len() };
+        (run.len(), section.follow(self.spaces(), first(run, written)))
     }
 
     /// Narrows `raw` to the plain text before the next added token, and notes that token. Returns how
@@ -171,14 +187,18 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
         }
         let mut at = 0;
         loop {
-            if raw.bytes.first().is_some_and(|byte| byte.is_ascii() || self.keeps_wide())
+            if raw.bytes.first().is_some_and(|byte| byte.is_ascii() || self.keeps_wide() || self.normalizer.changes())
                 && !work.tracks()
                 && section.spaces.is_past_start(self.spaces())
             {
-                let len = self.take_run(section, &raw, work.room());
-                work.state.len += len;
+                let (len, written) = self.take_run(section, &raw, work.room());
+                work.state.len += written;
                 at += len;
                 raw.bytes = from(raw.bytes, len);
+                // Runs of ASCII and of other characters take turns.
+                if len > 0 && self.normalizer.changes() {
+                    continue;
+                }
             }
             if raw.bytes.is_empty() {
                 return (at, if raw.closed { Halt::Boundary } else { Halt::NeedsInput });
@@ -313,8 +333,9 @@ impl<'a, const STAGES: u32> Front<'a> for Full<'a, STAGES> {
         let raw = [left, right].map(|code| code.min(0x80) as u8);
         let in_window = |code: u32, byte: u8| match byte {
             0..0x80 => Some(self.ascii().map_or(byte, |map| of_byte(map, byte))).filter(u8::is_ascii),
-            _ => (self.normalizer.ignores(code) && !crate::utf8::is_white_space(code) && code != MARKER as u32)
-                .then_some(byte),
+            _ => {
+                (self.normalizer.ignores(code) && !utf8::is_white_space(code) && code != MARKER as u32).then_some(byte)
+            }
         };
         let mapped = [in_window(left, raw[0])?, in_window(right, raw[1])?];
         // The rules for spaces start again after an added token.

@@ -7,8 +7,9 @@ use crate::encode::work::copy;
 use crate::format::bits::Bits;
 use crate::format::code_map::CodeMap;
 use crate::format::cursor::{Cursor, first, from};
+use crate::format::flags::traits::{CLASS, JOINS, STABLE};
 use crate::format::flags::{mode, stage, target};
-use crate::utf8;
+use crate::utf8::{self, Checked};
 
 #[derive(Clone, Copy)]
 pub struct Normalizer<'a, const STAGES: u32> {
@@ -91,6 +92,27 @@ impl<'a, const STAGES: u32> Normalizer<'a, STAGES> {
         // A character is stored as its difference from the original, so whole alphabets share an action.
         let target = if target & target::TAG == target::CHAR { target ^ (code << target::TAG_BITS) } else { target };
         Char { code, traits: self.traits.get(action), target }
+    }
+
+    /// Copies the characters outside ASCII that start `text` and surely stay as they are, unless
+    /// `is_special` names them. Returns their length.
+    #[inline(always)]
+    pub fn copy_unchanged(&self, text: &[u8], room: &mut [u8], is_special: impl Fn(u32) -> bool) -> usize {
+        // A character is settled once the next one is known not to join it.
+        let (mut at, mut settled) = (0, 0);
+        while let Some(char) = from(text, at).first_chunk::<4>()
+            && let Checked::Char(code, len) = utf8::check(char)
+            && let action = self.actions.get(code)
+            && let traits = if action == 0 { STABLE } else { self.traits.at(action) }
+            && traits & (JOINS | CLASS) == 0
+        {
+            settled = at;
+            match room.get_mut(at..).and_then(<[u8]>::first_chunk_mut) {
+                Some(place) if len > 1 && traits & STABLE != 0 && !is_special(code) => (*place, at) = (*char, at + len),
+                _ => break,
+            }
+        }
+        settled
     }
 
     /// Writes what the start of `raw` becomes into `room`.

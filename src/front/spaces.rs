@@ -51,7 +51,7 @@ impl Spaces {
         len
     }
 
-    /// Catches up with `text`: ASCII that went into the window as it is, with no space to collapse.
+    /// Catches up with `text`, which went into the window as it is, with no space to collapse.
     #[inline(always)]
     pub fn follow(&mut self, flags: u32, text: &[u8]) {
         let Some(&last) = text.last() else { return };

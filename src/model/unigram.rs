@@ -16,6 +16,7 @@ use crate::format::{ID_MASK, NO_ID};
 use crate::rolled::rolled;
 use crate::store::Lookup;
 use crate::store::packed::Packed;
+use crate::store::reach::Reach;
 use crate::utf8;
 
 /// An `f32` in the first word, or an `f64` in both.
@@ -29,6 +30,7 @@ const RESET_BEYOND: f32 = 100_000.0;
 pub struct UnigramModel<'a, const STAGES: u32> {
     /// A token is flagged if another path through its text scores better, or nearly as well.
     tokens: Packed<'a>,
+    reach: Reach<'a>,
     scores: &'a [u8],
     /// Scores are added as `f64`.
     sums_wide: bool,
@@ -98,6 +100,7 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
         Self {
             tokens: Packed::read(cursor),
+            reach: Reach::read(cursor),
             scores: cursor.bytes(),
             sums_wide: cursor.number() != 0,
             stored_wide: cursor.number() != 0,
@@ -167,7 +170,7 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         }
         let (text, most) = (from(text, at), end - at);
         let char_len = utf8::read(text, 0)?.1.min(most);
-        let longest = most.min(self.tokens.longest()).min(cell::POSITIONS - 1);
+        let longest = self.reach.limit(text, most).min(self.tokens.longest()).min(cell::POSITIONS - 1);
         let id_of = |value: u32| value & !self.tokens.flag() & ID_MASK;
         // The first character is unknown if it is no token.
         let (mut len, mut found) = (char_len, Some(self.tokens.find(text, char_len).map_or(NO_ID, id_of)));

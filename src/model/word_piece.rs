@@ -8,12 +8,14 @@ use crate::format::CONTINUATION;
 use crate::format::cursor::Cursor;
 use crate::store::Lookup;
 use crate::store::packed::Packed;
+use crate::store::reach::Reach;
 use crate::utf8;
 
 #[derive(Clone, Copy)]
 pub struct WordPieceModel<'a> {
     /// Holds no token that is longer than a word may be.
     tokens: Packed<'a>,
+    reach: Reach<'a>,
     max_chars: usize,
 }
 
@@ -22,7 +24,7 @@ const VERIFIED: [u32; 2] = [1, 0];
 
 impl<'a> WordPieceModel<'a> {
     pub const fn read(cursor: &mut Cursor<'a>) -> Self {
-        Self { tokens: Packed::read(cursor), max_chars: cursor.size() }
+        Self { tokens: Packed::read(cursor), reach: Reach::read(cursor), max_chars: cursor.size() }
     }
 
     /// The id and length of the longest token in `window[start..end]`.
@@ -30,10 +32,11 @@ impl<'a> WordPieceModel<'a> {
     fn longest(&self, window: &mut [u8], start: usize, end: usize, continues: bool) -> Option<(u32, usize)> {
         // The byte before a later part of a word lends its place to the mark that such keys start with.
         let marked = usize::from(continues);
+        let most = self.reach.limit(window.get(start..)?, end - start) + marked;
         let key = window.get_mut(start.checked_sub(marked)?..)?;
         let lent = *key.first()?;
         *key.first_mut()? = if continues { CONTINUATION } else { lent };
-        let found = (marked + 1..(end - start + marked).min(self.tokens.longest()) + 1)
+        let found = (marked + 1..most.min(self.tokens.longest()) + 1)
             .rev()
             .filter(|&len| len == end - start + marked || utf8::is_boundary(key, len))
             .find_map(|len| Some((self.tokens.find(key, len)?, len - marked)));

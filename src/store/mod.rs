@@ -3,6 +3,7 @@
 pub mod packed;
 pub mod parents;
 mod phf_set;
+pub mod reach;
 
 /// Finds a token by its bytes.
 pub trait Lookup {

@@ -177,6 +177,10 @@ pub fn compile(definition: &Definition, small: bool) -> Result<Tables> {
                 id_count,
                 writer,
             );
+            packed::write_reach(
+                definition.keys().map(|(_, key)| key.strip_prefix(&[CONTINUATION]).unwrap_or(key)),
+                writer,
+            );
             writer.number(*max_chars);
             Ok((placed, None))
         }),

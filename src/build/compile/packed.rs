@@ -61,3 +61,13 @@ pub fn write(entries: &[Entry<'_>], id_count: usize, writer: &mut Writer) -> Pla
     placed.offsets.iter_mut().for_each(|offset| *offset += start);
     placed
 }
+
+/// Writes the longest of `texts` for each first byte.
+pub fn write_reach<'t>(texts: impl Iterator<Item = &'t [u8]>, writer: &mut Writer) {
+    let mut longest = [0; 256];
+    for text in texts.filter(|text| !text.is_empty()) {
+        let place = &mut longest[usize::from(text[0])];
+        *place = u8::try_from(text.len()).unwrap_or(u8::MAX).max(*place);
+    }
+    writer.blob(&longest);
+}

@@ -39,6 +39,7 @@ pub fn write(definition: &Definition, unigram: &Unigram, writer: &mut Writer) ->
         Entry { key, id, flagged: !is_sure }
     });
     let placed = packed::write(&entries.collect::<Vec<_>>(), definition.tokens.len(), writer);
+    packed::write_reach(definition.keys().map(|(_, key)| key), writer);
 
     let stored_wide = unigram.sums_wide && unigram.scores.iter().any(|&score| f64::from(score as f32) != score);
     let bytes =

@@ -1,6 +1,7 @@
 //! Reads SentencePiece's precompiled character map, a double array over bytes, into a smaller
 //! automaton over characters.
 
+use std::collections::BTreeMap;
 use std::prelude::v1::*;
 
 use rustc_hash::FxHashMap;
@@ -9,6 +10,7 @@ use crate::build::compile::writer::Interner;
 use crate::build::definition::{Action, CharRules, Node, Target};
 use crate::build::error::{Error, Result, ensure, quoted};
 use crate::format::flags::mode;
+use crate::format::flags::traits::{JOINS, STABLE};
 use crate::utf8::{self, Checked};
 
 const MAX_RULE_CHARS: usize = 64;
@@ -157,11 +159,18 @@ impl CharsMap {
 
     /// The map as SentencePiece applies it.
     pub fn rules(&self) -> CharRules {
-        let actions =
-            self.root.edges.iter().map(|(&char, target)| (char..=char, Action { traits: 0, target: target.clone() }));
+        let mut actions = BTreeMap::<char, Action>::new();
+        for (&char, target) in &self.root.edges {
+            let node = self.node_of(target);
+            let is_stable = node.rule == Target::Keep && !node.edges.keys().any(char::is_ascii);
+            actions.insert(char, Action { traits: if is_stable { STABLE } else { 0 }, target: target.clone() });
+        }
+        for &label in self.nodes.iter().flat_map(|node| node.edges.keys()).filter(|label| !label.is_ascii()) {
+            actions.entry(label).or_default().traits |= JOINS;
+        }
         CharRules {
             mode: mode::LONGEST_RULE,
-            actions: actions.collect(),
+            actions: actions.into_iter().map(|(char, action)| (char..=char, action)).collect(),
             nodes: self.nodes.clone(),
             longest_rule: self.longest_rule,
             ..CharRules::default()

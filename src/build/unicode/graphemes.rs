@@ -77,7 +77,7 @@ pub fn rules(map: &CharsMap) -> CharRules {
         .iter_ranges_for_value_complemented(Break::Other)
         .chain(conjuncts.iter_ranges_for_value_complemented(Conjunct::None));
     for char in notable.chain(pictures.iter_ranges()).flatten().filter_map(char::from_u32) {
-        actions.entry(char).or_default().traits = classes.index(class_of(char));
+        actions.entry(char).or_default().traits |= classes.index(class_of(char));
     }
     rules.actions = actions.into_iter().map(|(char, action)| (char..=char, action)).collect();
     assert!(classes.values.len() <= GRAPHEME_CLASSES, "this Unicode version has new grapheme classes");
