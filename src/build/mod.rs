@@ -121,7 +121,7 @@ impl Vocab {
     }
 
     /// [`embed`](Self::embed) for a [`WordTrainer`]'s vocabulary, as a `phf::OrderedSet` in readable
-    /// source. That is about three times slower and larger than the packed table.
+    /// source. That is about four times slower than the packed table, and twice as large.
     pub fn embed_phf(&self, name: &str) -> Result<()> {
         let files = emit::rust::phf(self.definition("a `phf` set")?, name);
         self.write_module(name, files.map_err(|error| self.in_main_file(error))?)

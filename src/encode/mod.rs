@@ -140,10 +140,13 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
         let cause = match result {
             Ok(complete) => {
                 let encoded = Encoded { len: output.written, left_out: self.state.left_out };
+                let read = input.read;
                 if complete {
                     self.start(true);
                 }
-                return Ok(encoded);
+                // Input is left only if it is a new text, given while ids of the last were still due.
+                let unread = EncodeError { cause: EncodeCause::OutputFull, read, written: encoded.len };
+                return if read < bytes.len() { Err(unread) } else { Ok(encoded) };
             }
             Err(Stop::OutputFull) => EncodeCause::OutputFull,
             Err(Stop::InvalidUtf8) => EncodeCause::InvalidUtf8 { offset: work.state.offset },

@@ -1,5 +1,7 @@
 //! For each splitter, the pairs of bytes that surely have a piece boundary between them.
 
+use super::vector::Rules;
+pub use super::vector::{Cuts, is_cut};
 use crate::format::flags::class::{APOSTROPHE, DIGIT, LETTER, NEWLINE, OTHER, SPACE};
 use crate::format::flags::pattern::{LINES, SUFFIXES};
 use crate::format::flags::word::{ALONE, BLANK};
@@ -7,13 +9,6 @@ use crate::split::joins::Joins;
 use crate::split::pattern::Pattern;
 use crate::split::{Classes, of_byte};
 use crate::utf8;
-
-/// A bit for each rule: eight rows for ASCII, then one whose bytes all stand for the rest.
-pub type Rules = [[u8; 16]; 9];
-
-/// The rules of the byte before a cut, and of the byte after it. There is a cut where they share
-/// one. The text before it encodes as it would at the end of a text, and the rest as it would alone.
-pub type Cuts = [Rules; 2];
 
 fn rules(of_byte: impl Fn(u8) -> u8) -> Rules {
     let wide = (0x80..=u8::MAX).fold(u8::MAX, |common, byte| common & of_byte(byte));
@@ -25,12 +20,6 @@ fn rules(of_byte: impl Fn(u8) -> u8) -> Rules {
 /// Gives each of `holds` a bit.
 fn bits<const N: usize>(holds: [bool; N]) -> u8 {
     holds.iter().rev().fold(0, |bits, &holds| bits << 1 | u8::from(holds))
-}
-
-#[inline(always)]
-pub fn is_cut([before, after]: &Cuts, left: u8, right: u8) -> bool {
-    let rule = |rules: &Rules, byte: u8| rules.as_flattened().get(usize::from(byte.min(0x80))).copied().unwrap_or(0);
-    rule(before, left) & rule(after, right) != 0
 }
 
 /// The rules take every byte outside ASCII for no white space. A cut after a text for which that

@@ -4,7 +4,18 @@
 // to have. The test below runs it against the portable version.
 #![allow(unsafe_code)]
 
-use super::cuts::{Cuts, is_cut};
+/// A bit for each rule: eight rows for ASCII, then one whose bytes all stand for the rest.
+pub type Rules = [[u8; 16]; 9];
+
+/// The rules of the byte before a cut, and of the byte after it. There is a cut where they share
+/// one. The text before it encodes as it would at the end of a text, and the rest as it would alone.
+pub type Cuts = [Rules; 2];
+
+#[inline(always)]
+pub fn is_cut([before, after]: &Cuts, left: u8, right: u8) -> bool {
+    let rule = |rules: &Rules, byte: u8| rules.as_flattened().get(usize::from(byte.min(0x80))).copied().unwrap_or(0);
+    rule(before, left) & rule(after, right) != 0
+}
 
 pub const BLOCK: usize = 64;
 
@@ -53,7 +64,7 @@ mod avx2 {
 
     use bytemuck::must_cast;
 
-    use crate::host::cuts::Rules;
+    use super::Rules;
 
     cpufeatures::new!(probe, "avx2");
     pub mod detected {
@@ -90,7 +101,7 @@ mod neon {
 
     use bytemuck::must_cast;
 
-    use crate::host::cuts::Rules;
+    use super::Rules;
 
     const LANES: usize = 16;
 

@@ -124,3 +124,13 @@ fn a_table_without_decoding_encodes_alike() {
     assert_eq!(encode(&compiled, PLAIN, SENTENCE), encode(sample("bpe.model"), PLAIN, SENTENCE));
     assert_eq!(compiled.ftk().fingerprint(), sample("bpe.model").ftk().fingerprint());
 }
+
+#[test]
+fn a_text_that_follows_an_unfinished_one_is_not_lost() {
+    let mut encoder = bpe::TOKENIZER.encoder_with(Options::new().eos(true));
+    let mut ids = [0u16; 8];
+    assert_eq!(encoder.encode("a", &mut ids[..1]).unwrap_err().cause, EncodeCause::OutputFull);
+    let error = encoder.finish(b"b", &mut ids).unwrap_err();
+    assert_eq!((error.cause, error.read, &ids[..error.written]), (EncodeCause::OutputFull, 0, &[bpe::EOS][..]));
+    assert_eq!(encoder.finish(b"b", &mut ids).unwrap().len, 2);
+}

@@ -13,7 +13,7 @@ pub struct Scratch {
     pub cells: usize,
 }
 
-/// Unigram's window is as large as fits in this, which keeps all RAM within 2 KB.
+/// Unigram's window is as large as fits in this, which leaves room for the stack within 2 KB.
 const UNIGRAM_WORDS: usize = 280;
 /// BPE gets room for runs of its longest ASCII token, such as spaces or dashes, up to this length.
 const LONGEST_RUN_TOKEN: usize = 128;
