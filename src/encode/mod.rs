@@ -118,6 +118,7 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
         let Some([carry, window, cells, origins]) = info.layout.divide(scratch, settings.tracks()) else {
             return refuse(EncodeCause::NeedsScratch);
         };
+        let was_closed = self.state.closed;
         self.state.in_text = true;
         let origins = origins.as_chunks_mut().0;
         let mut work = Work { state: &mut self.state, settings, bytes: as_bytes(window), origins, cells };
@@ -146,7 +147,7 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
                 }
                 // Input is left only if it is a new text, given while ids of the last were still due.
                 let unread = EncodeError { cause: EncodeCause::OutputFull, read, written: encoded.len };
-                return if read < bytes.len() { Err(unread) } else { Ok(encoded) };
+                return if was_closed && read < bytes.len() { Err(unread) } else { Ok(encoded) };
             }
             Err(Stop::OutputFull) => EncodeCause::OutputFull,
             Err(Stop::InvalidUtf8) => EncodeCause::InvalidUtf8 { offset: work.state.offset },

@@ -16,7 +16,8 @@ use crate::rolled::rolled;
 use crate::store::{Lookup, Merges};
 use crate::utf8;
 
-/// Finding the next merge reads the whole span, so spans grow past this only for long tokens.
+/// Finding the next merge reads the whole span, so spans grow past this only for long tokens, or
+/// once the cells could hold this many spans.
 const AMPLE_SPAN: usize = 256;
 
 #[derive(Clone, Copy)]
@@ -81,7 +82,8 @@ impl<S: Merges, const CHARS: bool, const STAGES: u32> BpeModel<'_, S, CHARS, STA
     #[cold]
     #[inline(never)]
     fn divide_long(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<usize, Stop> {
-        let span = work.cells.len().min(AMPLE_SPAN.max(self.merger.store.longest() * 4)).min(cell::POSITIONS) & !3;
+        let wanted = AMPLE_SPAN.max(self.merger.store.longest() * 4).max(work.cells.len() / AMPLE_SPAN);
+        let span = work.cells.len().min(wanted).min(cell::POSITIONS) & !3;
         let before = work.state.start;
         let mut span_end;
         loop {

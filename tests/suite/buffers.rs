@@ -134,3 +134,28 @@ fn a_text_that_follows_an_unfinished_one_is_not_lost() {
     assert_eq!((error.cause, error.read, &ids[..error.written]), (EncodeCause::OutputFull, 0, &[bpe::EOS][..]));
     assert_eq!(encoder.finish(b"b", &mut ids).unwrap().len, 2);
 }
+
+#[test]
+fn a_seam_that_fails_is_an_error_that_more_scratch_cures() {
+    // Later pairs merge first, so the text's last character decides how its first is paired.
+    let chars: Vec<String> = ('\u{4E00}'..).take(300).map(String::from).collect();
+    let merges: Vec<&[String]> = chars.windows(2).rev().collect();
+    let names = chars.iter().cloned().chain(merges.iter().map(|pair| pair.concat()));
+    let vocab: serde_json::Map<_, _> = names.zip(0u32..).map(|(name, id)| (name, id.into())).collect();
+    let json = serde_json::json!({"model": {"type": "BPE", "vocab": vocab, "merges": merges}});
+    let compiled = open_json(&json).unwrap().compile().unwrap();
+    let (tokenizer, mut ids) = (compiled.tokenizer(), [0u32; 300]);
+    let mut failures = 0;
+    for len in [298, 299] {
+        let text = chars[..len].concat();
+        let pairs = (len % 2..len).step_by(2).map(|at| 598 - at as u32);
+        let wanted: Vec<u32> = (0..len as u32 % 2).chain(pairs).collect();
+        match tokenizer.encoder().encode(&text, &mut ids) {
+            Ok(encoded) => assert_eq!(ids[..encoded.len], wanted),
+            Err(error) => failures += usize::from(error.cause == EncodeCause::NeedsRestart),
+        }
+        let encoded = tokenizer.encoder_in(PLAIN, vec![0; 1 << 20]).encode(&text, &mut ids).unwrap();
+        assert_eq!(ids[..encoded.len], wanted);
+    }
+    assert!(failures > 0);
+}

@@ -15,8 +15,11 @@ fn snake_case(name: &str) -> String {
 
 pub fn header(file: &[u8], summary: &Summary, name: &str) -> String {
     let (upper, len) = (name.to_ascii_uppercase(), file.len());
+    let family = snake_case(FAMILIES[summary.kind as usize]);
     let mut macros = vec![
-        ("FAMILY".into(), format!("(&flashtok_family_{})", snake_case(FAMILIES[summary.kind as usize]))),
+        ("FAMILY".into(), format!("(&flashtok_family_{family})")),
+        ("FAMILY_WITH_FIXED".into(), format!("(&flashtok_family_{family}_with_fixed)")),
+        ("STAGES".into(), format!("{}u", summary.stages)),
         ("SIZE".into(), format!("{}u", summary.size)),
         ("FINGERPRINT".into(), format!("{:#018x}ull", summary.fingerprint)),
         ("SCRATCH_WORDS".into(), format!("{}u", summary.scratch_words)),
