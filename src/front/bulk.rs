@@ -22,7 +22,11 @@ pub fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
         if high_bits != 0 {
             break;
         }
-        to.iter_mut().zip(from).for_each(|(to, from)| *to = from);
+        if LOADS_UNALIGNED_WORDS {
+            *to = from;
+        } else {
+            to.iter_mut().zip(from).for_each(|(to, from)| *to = from);
+        }
         copied += rolled(STEP);
     }
     while let (Some(&byte @ 0..0x80), Some(to)) = (text.get(copied), room.get_mut(copied)) {

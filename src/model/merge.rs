@@ -135,10 +135,10 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
         self.by_id(left_id, ids[1].unwrap_or_else(|| self.id(text, cells, right, end)))
     }
 
-    /// Ranks the merge of the symbols at `left` and `right`, which end at `end`.
+    /// Gives the symbol at `left` the rank of `merged`.
     #[inline(always)]
-    fn rank(&self, text: &[u8], cells: &mut [u32], [left, right, end]: [usize; 3], ids: [Option<u32>; 2]) {
-        let value = match self.merged(text, cells, [left, right, end], ids) {
+    fn rank(&self, cells: &mut [u32], left: usize, merged: Option<u32>) {
+        let value = match merged {
             None => UNMERGEABLE,
             Some(value) if value < self.store.flag() => cell::new(value, left),
             Some(value) => cell::new(self.flagged_rank(value), left),
@@ -182,7 +182,13 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
                 }
             }
             let end = self.start_symbol(text, len, cells, right);
-            self.rank(text, cells, [left, right, end], [None; 2]);
+            let places = [left, right, end];
+            let merged = if S::BY_ID {
+                self.merged_rarely(text, cells, places)
+            } else {
+                self.merged(text, cells, places, [None; 2])
+            };
+            self.rank(cells, left, merged);
             (left, right) = (right, end);
         }
         set(cells, left, UNMERGEABLE);
@@ -206,18 +212,23 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
             let (rank, left) = cell::parts(best);
             let right = next(cells, left);
             let end = next(cells, right);
-            let id = if rank < self.ranks.ids_below { rank } else { self.merged_id(text, cells, [left, right, end]) };
+            let id = match rank < self.ranks.ids_below {
+                true => rank,
+                false => {
+                    self.merged_rarely(text, cells, [left, right, end]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
+                }
+            };
             set(cells, right, INSIDE);
             set(cells, left + 1, INSIDE | id);
             if end < len {
-                self.rank(text, cells, [left, end, next(cells, end)], [Some(id), None]);
+                self.rank(cells, left, self.merged(text, cells, [left, end, next(cells, end)], [Some(id), None]));
             } else {
                 set(cells, left, UNMERGEABLE);
             }
             if let Some(before) =
                 cells.get(..left).and_then(|cells| cells.iter().rposition(|&cell| rolled(cell < INSIDE)))
             {
-                self.rank(text, cells, [before, left, end], [None, Some(id)]);
+                self.rank(cells, before, self.merged(text, cells, [before, left, end], [None, Some(id)]));
             }
         }
         let (mut count, mut at) = (0, 0);
@@ -229,9 +240,10 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
         count
     }
 
+    /// `merged` as a call, for where it is seldom needed.
     #[cold]
     #[inline(never)]
-    fn merged_id(&self, text: &[u8], cells: &[u32], [left, right, end]: [usize; 3]) -> u32 {
-        self.merged(text, cells, [left, right, end], [None; 2]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
+    fn merged_rarely(&self, text: &[u8], cells: &[u32], places: [usize; 3]) -> Option<u32> {
+        self.merged(text, cells, places, [None; 2])
     }
 }
