@@ -121,7 +121,7 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
         Search { specials: work.settings.recognizes_specials(), closed, word_chars: &self.word_chars }
     }
 
-    /// Moves the start of `raw` into the window in bulk, as far as it needs no rule, and returns its length there and in the window.
+    /// Moves as much of `raw` as needs no rule into the window, and returns its length in each.
     #[inline(never)]
     fn take_run(&self, section: &mut Section, raw: &Raw<'_>, room: &mut [u8]) -> (usize, usize) {
         let as_is = |len: usize| (len, len);
