@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::prelude::v1::*;
 
-use crate::format::flags::shape;
+use crate::format::flags::{added, shape};
 use crate::format::role;
 
 #[derive(Clone, Default)]
@@ -51,6 +51,11 @@ impl Token {
     pub fn ordinary(bytes: impl Into<Vec<u8>>) -> Self {
         let text = bytes.into();
         Self { key: Some(text.clone()), text, shape: 0 }
+    }
+
+    /// An ordinary token that the model never gives.
+    pub fn keyless(text: impl Into<Vec<u8>>) -> Self {
+        Self { key: None, text: text.into(), shape: 0 }
     }
 
     pub fn special(text: impl Into<Vec<u8>>) -> Self {
@@ -130,6 +135,13 @@ pub struct AddedToken {
     pub flags: u32,
     /// It is sought in normalized text.
     pub normalized: bool,
+}
+
+impl AddedToken {
+    /// A special token that is sought in the text as it comes.
+    pub fn special(id: u32, text: impl Into<Vec<u8>>) -> Self {
+        Self { id, text: text.into(), flags: added::SPECIAL, normalized: false }
+    }
 }
 
 #[derive(Clone, Copy)]

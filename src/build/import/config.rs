@@ -169,7 +169,7 @@ impl Config {
         let size = definition.tokens.len() as u32;
         for entry in self.added.values().filter(|entry| entry.id >= size) {
             let text = entry.content.as_str();
-            let token = if entry.special { Token::special(text) } else { Token { key: None, ..Token::ordinary(text) } };
+            let token = if entry.special { Token::special(text) } else { Token::keyless(text) };
             tokens::place(&mut definition.tokens, entry.id, token, text)?;
             AddedEntry { normalized: false, ..entry.clone() }.add_to(definition, text.into());
         }

@@ -137,7 +137,7 @@ fn byte_level(header: &Header, pieces: &[Piece]) -> Result<Family> {
         (Kind::Control | Kind::Unknown, _) => Token::special(text.as_str()),
         (Kind::Normal, Some(bytes)) => Token::ordinary(bytes),
         (Kind::Unused, _) => Token::default(),
-        _ => Token { key: None, ..Token::ordinary(text.as_str()) },
+        _ => Token::keyless(text.as_str()),
     });
     let model = Bpe {
         units: Units::Bytes(recipe.pattern(unicode_15)),

@@ -6,7 +6,7 @@ use super::pieces::{self, Kind, Piece};
 use super::tokens::fallback_byte;
 use crate::build::definition::{AddedToken, Definition};
 use crate::build::error::{Error, Result, ensure};
-use crate::format::flags::{added, info, spaces, style};
+use crate::format::flags::{info, spaces, style};
 use crate::format::{MAX_TOKEN_BYTES, MAX_TOKENS};
 
 const SPECIALS: [&str; 3] = ["<unk>", "<s>", "</s>"];
@@ -48,12 +48,7 @@ pub fn read(bytes: &[u8]) -> Result<Definition> {
     }
     let (mut definition, byte_ids) = pieces::define(&pieces, false)?;
     pieces::silence_controls(&mut definition, " \u{2047} ");
-    let added = (0..).zip(SPECIALS).map(|(id, text)| AddedToken {
-        id,
-        text: text.into(),
-        flags: added::SPECIAL,
-        normalized: false,
-    });
+    let added = (0..).zip(SPECIALS).map(|(id, text)| AddedToken::special(id, text));
     Ok(Definition {
         model: pieces::bpe(&pieces, byte_ids, Vec::new()),
         spaces: spaces::ALWAYS_PREFIX,

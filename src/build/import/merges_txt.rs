@@ -46,8 +46,7 @@ pub fn read(mut names: Names, merges: &str, sources: &mut Sources) -> Result<Def
         bail!("no merge makes the token {}: merges.txt is cut short, or belongs to another vocab.json", quoted(name));
     }
 
-    let token =
-        |name: &str| tokens::byte_level(name).map_or(Token { key: None, ..Token::ordinary(name) }, Token::ordinary);
+    let token = |name: &str| tokens::byte_level(name).map_or(Token::keyless(name), Token::ordinary);
     let mut definition = Definition {
         tokens: names.iter().map(|name| name.as_deref().map(token)).collect(),
         style: style::SKIPS_SPECIALS,
@@ -86,7 +85,7 @@ pub fn read(mut names: Names, merges: &str, sources: &mut Sources) -> Result<Def
     for entry in &added {
         let text = entry.content.as_str();
         if entry.special || entry.id as usize >= in_model {
-            let token = if entry.special { Token::special(text) } else { Token { key: None, ..Token::ordinary(text) } };
+            let token = if entry.special { Token::special(text) } else { Token::keyless(text) };
             definition.tokens[entry.id as usize] = Some(token);
         }
         entry.add_to(&mut definition, text.into());

@@ -9,7 +9,7 @@ use crate::build::definition::{AddedToken, Definition, Target};
 use crate::build::error::{Error, Result, bail, ensure, quoted};
 use crate::build::unicode::CharsMap;
 use crate::format::MAX_TOKENS;
-use crate::format::flags::{added, spaces, style};
+use crate::format::flags::{spaces, style};
 
 /// The fields of `sentencepiece_model.proto` that bear on encoding and decoding.
 #[derive(Message)]
@@ -129,12 +129,7 @@ pub fn read(bytes: &[u8]) -> Result<Definition> {
     [definition.bos, definition.eos, definition.pad] =
         [trainer.bos_piece(), trainer.eos_piece(), trainer.pad_piece()].map(control);
     for (id, piece) in of_kind(Kind::Control).chain(of_kind(Kind::Unknown)) {
-        definition.added.push(AddedToken {
-            id,
-            text: piece.text.clone().into(),
-            flags: added::SPECIAL,
-            normalized: false,
-        });
+        definition.added.push(AddedToken::special(id, piece.text.clone()));
     }
     pieces::silence_controls(&mut definition, trainer.unk_surface());
 

@@ -10,7 +10,6 @@ use super::{Import, regexes, tokens};
 use crate::build::definition::{AddedToken, Bpe, Definition, Merges, Model, Token, Units};
 use crate::build::error::{Result, bail, ensure, quoted};
 use crate::build::patterns::{CL100K, GPT2, O200K, Recipe, unicode_16};
-use crate::format::flags::added;
 
 const END_OF_TEXT: &str = "<|endoftext|>";
 
@@ -74,7 +73,7 @@ pub fn read(text: &str, choices: &mut Import) -> Result<Definition> {
         known.iter().flat_map(|(_, _, specials)| *specials).filter(|(_, id)| chosen.iter().all(|(_, own)| own != id));
     for (text, id) in standard.copied().chain(chosen.iter().map(|(text, id)| (text.as_str(), *id))) {
         tokens::place(&mut definition.tokens, id, Token::special(text), text)?;
-        definition.added.push(AddedToken { id, text: text.into(), flags: added::SPECIAL, normalized: false });
+        definition.added.push(AddedToken::special(id, text));
         match text {
             END_OF_TEXT => (definition.bos, definition.eos) = (definition.bos.or(Some(id)), Some(id)),
             "<|begin_of_text|>" | "<s>" => definition.bos = Some(id),

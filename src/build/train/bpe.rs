@@ -13,7 +13,7 @@ use crate::build::definition::{AddedToken, Bpe, Definition, Merges, Model, Token
 use crate::build::error::{Result, ensure, quoted};
 use crate::build::patterns::{GPT2, byte_char, unicode_16};
 use crate::format::cursor::Cursor;
-use crate::format::flags::{added, style};
+use crate::format::flags::style;
 use crate::format::{MAX_TOKEN_BYTES, MAX_TOKENS};
 use crate::split::pattern::Pattern;
 
@@ -190,12 +190,7 @@ impl BpeTrainer {
         }
 
         let ordinary = texts.split_off(self.specials.len());
-        let added = (0..).zip(&texts).map(|(id, text)| AddedToken {
-            id,
-            text: text.clone(),
-            flags: added::SPECIAL,
-            normalized: false,
-        });
+        let added = (0..).zip(&texts).map(|(id, text)| AddedToken::special(id, text.clone()));
         let end_of_text = (!texts.is_empty()).then_some(0);
         Ok(Definition {
             added: added.collect(),

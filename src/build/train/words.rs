@@ -9,7 +9,7 @@ use crate::build::definition::{AddedToken, CharValues, Definition, Model, Token}
 use crate::build::error::{Result, bail, ensure, quoted};
 use crate::format::cursor::Cursor;
 use crate::format::flags::word::ALONE;
-use crate::format::flags::{added, info, shape};
+use crate::format::flags::{info, shape};
 use crate::split::words::{CLINGING, PUNCTUATION, ascii_classes};
 use crate::split::{Classes, Cut};
 
@@ -263,12 +263,7 @@ impl WordTrainer {
             let mut token = Token::ordinary(text.as_str());
             if is_special && self.by_char {
                 token = Token::special(text.as_str());
-                definition.added.push(AddedToken {
-                    id,
-                    text: token.text.clone(),
-                    flags: added::SPECIAL,
-                    normalized: false,
-                });
+                definition.added.push(AddedToken::special(id, token.text.clone()));
             } else if is_special {
                 (token.key, token.shape) = (Some(self.key(text).into()), shape::SPECIAL);
             } else if self.by_char && text.parse::<char>().is_err() {

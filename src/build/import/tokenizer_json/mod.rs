@@ -169,7 +169,7 @@ pub fn read(text: &str, config: &Config) -> Result<Definition> {
         let place = &mut definition.tokens[entry.id as usize];
         let mut token = match place.take() {
             Some(token) if split.is_byte_level => token,
-            None if split.is_byte_level => Token { key: None, ..Token::ordinary(name) },
+            None if split.is_byte_level => Token::keyless(name),
             known => Token { key: known.and_then(|token| token.key), ..decoder.token(&name) },
         };
         if entry.special {
