@@ -1,6 +1,6 @@
 //! `compile`, and the writing of compiled vocabularies.
 
-use flashtok::build::Vocab;
+use flashtok::build::{Compiled, Vocab};
 
 use crate::args::{Compile, Emit, Product};
 use crate::failure::{Failure, Result};
@@ -37,7 +37,10 @@ impl Product {
     }
 
     pub fn write(&self, vocab: Vocab) -> Result<()> {
-        let compiled = self.tables.compile(vocab)?;
+        self.write_compiled(&self.tables.compile(vocab)?)
+    }
+
+    pub fn write_compiled(&self, compiled: &Compiled) -> Result<()> {
         let header = (self.kind() == Emit::C).then(|| compiled.to_c(self.array_name.as_deref().unwrap_or("vocab")));
         let header = header.transpose().map_err(Failure::usage)?;
         self.destination().write(|sink| sink.write(header.as_ref().map_or(compiled.bytes(), String::as_bytes)))

@@ -61,16 +61,17 @@ fn train_bpe(args: &TrainBpe) -> Result<()> {
     let trainer = BpeTrainer::new(args.size);
     let trainer = if args.special.is_empty() { trainer } else { trainer.specials(&args.special) };
     let vocab = on_corpus(&corpus, |readers| trainer.train_readers(readers))?;
-    let size = vocab.compile()?.tokenizer().info().size();
+    let json = is_json.then(|| vocab.to_tokenizer_json()).transpose()?;
+    let compiled = product.tables.compile(vocab)?;
+    let size = compiled.tokenizer().info().size();
     if (size as usize) < args.size {
         terminal::tell(
             "warning",
             &format!("the corpus gives only {size} of the {} ids that were asked for", args.size),
         );
     }
-    if is_json {
-        let json = vocab.to_tokenizer_json()?;
-        return product.destination().write(|sink| sink.write(json.as_bytes()));
+    match json {
+        Some(json) => product.destination().write(|sink| sink.write(json.as_bytes())),
+        None => product.write_compiled(&compiled),
     }
-    product.write(vocab)
 }
