@@ -2,7 +2,7 @@
 
 use crate::encode::work::Layout;
 use crate::encode::{Encoder, options::Options};
-use crate::family::{Any, Family, NormalizedPhfWords, PhfWords};
+use crate::family::{Any, Embedded, Family, Module, NormalizedPhfWords, PhfWords};
 use crate::format::NO_ID;
 use crate::format::code_map::CodeMap;
 use crate::format::cursor::Cursor;
@@ -38,16 +38,22 @@ pub struct Tokenizer<'a, F: Family<'a> = Any<'a>, const SCRATCH: usize = DEFAULT
 }
 
 /// The tokenizer without its scratch size, so that a second size adds no second encoder to flash.
-pub(crate) struct Parts<'a, F: Family<'a>> {
-    pub info: Info<'a>,
-    pub front: F::Front,
-    pub model: F,
+pub struct Parts<'a, F: Family<'a>> {
+    pub(crate) info: Info<'a>,
+    pub(crate) front: F::Front,
+    pub(crate) model: F,
 }
 
 impl<'a, F: Family<'a>, const SCRATCH: usize> Tokenizer<'a, F, SCRATCH> {
     /// The vocabulary's size and special ids.
     pub const fn info(&self) -> &Info<'a> {
         &self.parts.info
+    }
+
+    /// For generated modules.
+    #[doc(hidden)]
+    pub const fn parts(&self) -> &Parts<'a, F> {
+        &self.parts
     }
 
     /// An encoder with the vocabulary's defaults and its own scratch space.
@@ -131,15 +137,15 @@ macro_rules! generated_phf {
         impl<'a, const STAGES: u32> $family<'a, STAGES> {
             /// For generated modules, which pass their rules as tables and their tokens as a set.
             #[doc(hidden)]
-            pub const fn embedded<const SCRATCH: usize>(
+            pub const fn embedded<M: Module<Family = Self>, const SCRATCH: usize>(
                 rules: &'a [u8],
                 tokens: &'a phf::OrderedSet<&'static str>,
                 special_ids: &'a [u32],
                 longest: usize,
-            ) -> Tokenizer<'a, Self, SCRATCH> {
+            ) -> Tokenizer<'a, Embedded<M>, SCRATCH> where Embedded<M>: Family<'a, Front = $front> {
                 let cursor = &mut Cursor::new(rules);
                 let (info, front, splitter) = (Info::read(cursor), <$front>::read(cursor), Classes::read(cursor));
-                let model = Self { splitter, model: WordModel(PhfSet { tokens, special_ids, longest }) };
+                let model = Embedded(Self { splitter, model: WordModel(PhfSet { tokens, special_ids, longest }) });
                 Tokenizer { parts: Parts { info, front, model } }
             }
         }

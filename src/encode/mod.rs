@@ -72,7 +72,7 @@ struct Core<'t, 'a, F: Family<'a>> {
     cache: Option<Cache<'t>>,
 }
 
-impl<'a, F: Family<'a>> Core<'_, 'a, F> {
+impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
     /// The state at the start of a text. The template's first item is the separator, if there is one.
     #[inline(always)]
     const fn fresh(parts: &Parts<'a, F>, settings: Settings, separates: bool) -> (State, FrontState<'a, F>) {
@@ -85,9 +85,14 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
         (state, F::Front::START)
     }
 
+    #[inline(always)]
+    fn parts(&self) -> &'t Parts<'a, F> {
+        F::only_parts().unwrap_or(self.parts)
+    }
+
     #[inline(never)]
     fn start(&mut self, separates: bool) {
-        (self.state, self.front) = Self::fresh(self.parts, self.settings, separates);
+        (self.state, self.front) = Self::fresh(self.parts(), self.settings, separates);
     }
 
     /// Drops an unfinished text.
@@ -106,7 +111,8 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
         last: bool,
         items: &mut [I],
     ) -> Result<Encoded, EncodeError> {
-        let (info, settings) = (&self.parts.info, self.settings);
+        let (parts, settings) = (self.parts(), self.settings);
+        let info = &parts.info;
         let refuse = |cause| Err(EncodeError { cause, read: 0, written: 0 });
         if info.id_count.saturating_sub(1) > I::MAX_ID {
             return refuse(EncodeCause::IdTooNarrow);
@@ -136,7 +142,7 @@ impl<'a, F: Family<'a>> Core<'_, 'a, F> {
         if held::restore(info, &work, &mut output).is_err() {
             return refuse(EncodeCause::OutputFull);
         }
-        let result = self.parts.run(&mut self.front, &mut work, &mut input, &mut output);
+        let result = parts.run(&mut self.front, &mut work, &mut input, &mut output);
         held::hold(info, &mut work, &mut output, result);
         let cause = match result {
             Ok(complete) => {

@@ -39,8 +39,14 @@ fn bytes(constant: &str, name: &str, ending: &str, len: usize) -> String {
 
 fn tokenizer(family: &str, stages: u32, arguments: &str) -> String {
     format!(
-        "/// Turns text into ids.\n\
-         pub static TOKENIZER: flashtok::Tokenizer<'static, flashtok::family::{family}<'static, {stages}>, SCRATCH_WORDS> =\n    \
+        "/// Names this module in the type of its tokenizer.\npub struct Module;\n\
+         impl flashtok::family::Module for Module {{\n    \
+         type Family = flashtok::family::{family}<'static, {stages}>;\n    \
+         #[inline(always)]\n    \
+         fn parts() -> &'static flashtok::family::Parts<'static, Family> {{\n        TOKENIZER.parts()\n    }}\n}}\n\
+         /// The family of its tokenizer and encoders.\npub type Family = flashtok::family::Embedded<Module>;\n\
+         /// Turns text into ids.\n\
+         pub static TOKENIZER: flashtok::Tokenizer<'static, Family, SCRATCH_WORDS> =\n    \
          flashtok::family::{family}::embedded({arguments});\n"
     )
 }

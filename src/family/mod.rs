@@ -1,5 +1,9 @@
 //! The kinds of tokenizer. Naming one lets the linker leave out the others.
 
+mod embedded;
+
+pub use embedded::{Embedded, Module};
+
 use crate::encode::output::{Item, Output, Stop};
 use crate::encode::pieces;
 use crate::encode::work::Work;
@@ -22,7 +26,9 @@ use crate::split::pattern::Pattern;
 use crate::store::PhfSet;
 use crate::store::packed::Packed;
 use crate::store::parents::Parents;
-use crate::tokenizer::{Parts, Tokenizer};
+#[doc(hidden)]
+pub use crate::tokenizer::Parts;
+use crate::tokenizer::Tokenizer;
 
 /// The value of `STAGES` with which a family reads every vocabulary of its kind.
 pub const ALL_STAGES: u32 = stage::ALL;
@@ -41,6 +47,13 @@ pub trait Family<'a>: Sized {
 
     #[doc(hidden)]
     fn read(kind: u32, cursor: &mut Cursor<'a>) -> Option<Self>;
+
+    /// The tables, if the type has only one set of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn only_parts<'t>() -> Option<&'t Parts<'a, Self>> {
+        None
+    }
 
     #[doc(hidden)]
     fn encode_segment<I: Item>(
@@ -122,10 +135,11 @@ macro_rules! stored_families {
 
                 /// For generated modules, which pass the encoding part of a file that they made.
                 #[doc(hidden)]
-                pub const fn embedded<const SCRATCH: usize>(bytes: &'a [u8]) -> Tokenizer<'a, Self, SCRATCH> {
+                pub const fn embedded<M: Module<Family = Self>, const SCRATCH: usize>(
+ bytes: &'a [u8]) -> Tokenizer<'a, Embedded<M>, SCRATCH> where Embedded<M>: Family<'a, Front = $front> {
                     let cursor = &mut Cursor::new(bytes);
                     let (info, front) = (Info::read(cursor), <$front>::read(cursor));
-                    Tokenizer { parts: Parts { info, front, model: Self::read(cursor) } }
+                    Tokenizer { parts: Parts { info, front, model: Embedded(Self::read(cursor)) } }
                 }
             }
         )*
