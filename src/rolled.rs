@@ -10,8 +10,9 @@ pub fn rolled<T>(value: T) -> T {
     value
 }
 
-/// Returns `index`, and keeps LLVM from working out a loop's count ahead, for loops that seldom repeat.
+/// Returns `value`, and hides it from LLVM. That keeps it from working out the count of a loop that
+/// seldom repeats, and from building a constant address anew in each round of a hot one.
 #[inline(always)]
-pub fn opaque(index: usize) -> usize {
-    if cfg!(target_pointer_width = "32") { core::hint::black_box(index) } else { index }
+pub const fn opaque<T>(value: T) -> T {
+    if cfg!(target_pointer_width = "32") { core::hint::black_box(value) } else { value }
 }

@@ -98,7 +98,7 @@ impl<'a, F: Family<'a>, const SCRATCH: usize> Tokenizer<'a, F, SCRATCH> {
 
     /// The least scratch space for encoding with byte ranges, in 32-bit words.
     pub const fn span_scratch_words(&self) -> usize {
-        self.info().layout.words(true)
+        self.info().layout.words(F::Front::NORMALIZES)
     }
 }
 
@@ -106,7 +106,7 @@ impl<'a, const SCRATCH: usize> Tokenizer<'a, PhfWords<'a>, SCRATCH> {
     /// A word tokenizer over a set written with `phf`'s macros. A word's id is its place in the set.
     ///
     /// It splits as [`WordSplitter::DEFAULT`](crate::WordSplitter::DEFAULT) does. Unknown words get
-    /// `unknown_id`, or else are an error. `SCRATCH` words hold words of `4 * SCRATCH - 16` bytes;
+    /// `unknown_id`, or else are an error. `SCRATCH` words hold words of `4 * SCRATCH` bytes;
     /// a longer word is unknown.
     ///
     /// ```
@@ -122,11 +122,11 @@ impl<'a, const SCRATCH: usize> Tokenizer<'a, PhfWords<'a>, SCRATCH> {
     /// ```
     pub const fn from_phf(tokens: &'a phf::OrderedSet<&'static str>, unknown_id: Option<u32>) -> Self {
         const ASCII: [u8; 256] = ascii_classes(PUNCTUATION);
-        let layout = Layout { carry: 1, window: SCRATCH.saturating_sub(1), cells: 0 };
+        let layout = Layout { carry: 0, window: SCRATCH, cells: 0 };
         let unknown = if let Some(id) = unknown_id { id } else { NO_ID };
         let model = PhfWords {
             splitter: Classes { ascii: &ASCII, wide: CodeMap::EMPTY },
-            model: WordModel(PhfSet { tokens, special_ids: &[], longest: (4 * SCRATCH).saturating_sub(16) }),
+            model: WordModel(PhfSet { tokens, special_ids: &[], longest: 4 * SCRATCH }),
         };
         Self { parts: Parts { info: Info::of_words(tokens.len() as u32, unknown, layout), front: Verbatim, model } }
     }

@@ -1,17 +1,20 @@
 //! The encoder: thin layers over one resumable engine.
 
-mod engine;
+pub mod engine;
 pub mod fixed;
 mod held;
 mod ids;
 pub mod options;
 pub mod output;
 pub mod pieces;
+mod whole;
+pub mod window;
+pub mod words;
 pub mod work;
 
 pub use ids::Ids;
 
-use self::engine::{FrontState, Input, headroom};
+use self::engine::{FrontState, Input};
 use self::options::{Options, Settings, Unknown};
 use self::output::{Id, Item, Output, Stop};
 use self::work::{State, Work};
@@ -19,6 +22,7 @@ use crate::error::{EncodeCause, EncodeError};
 use crate::family::Family;
 use crate::format::cursor::from;
 use crate::front::Front;
+use crate::front::full::HEADROOM;
 #[cfg(host)]
 use crate::host::cache::Cache;
 use crate::tokenizer::Parts;
@@ -62,6 +66,8 @@ pub struct Encoder<'t, 'a, F: Family<'a>, S, const SPANS: bool = false> {
     scratch: S,
 }
 
+type Outcome = Result<Encoded, EncodeError>;
+
 /// The encoder without its scratch space, so that its code does not depend on that type.
 struct Core<'t, 'a, F: Family<'a>> {
     parts: &'t Parts<'a, F>,
@@ -76,7 +82,10 @@ impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
     /// The state at the start of a text. The template's first item is the separator, if there is one.
     #[inline(always)]
     const fn fresh(parts: &Parts<'a, F>, settings: Settings, separates: bool) -> (State, FrontState<'a, F>) {
-        let state = State { step: (!separates && parts.info.roles & 1 != 0) as u8, ..State::new(headroom::<F>()) };
+        let state = State {
+            step: (!separates && parts.info.roles & 1 != 0) as u8,
+            ..State::new(if F::Front::NORMALIZES { HEADROOM } else { 0 })
+        };
         #[cfg(host)]
         if settings.continues() {
             return (state, F::Front::CONTINUING);
@@ -90,7 +99,6 @@ impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
         F::only_parts().unwrap_or(self.parts)
     }
 
-    #[inline(never)]
     fn start(&mut self, separates: bool) {
         (self.state, self.front) = Self::fresh(self.parts(), self.settings, separates);
     }
@@ -103,14 +111,21 @@ impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
         }
     }
 
+    /// The engine for plain words is small enough to be compiled into a sole caller, for its options alone.
+    #[inline(always)]
+    fn run<I: Item>(&mut self, scratch: &mut [u32], bytes: &[u8], last: bool, items: &mut [I]) -> Outcome {
+        match F::Front::NORMALIZES {
+            true => self.advance_apart(scratch, bytes, last, items),
+            false => self.advance(scratch, bytes, last, items),
+        }
+    }
+
     #[inline(never)]
-    fn run<I: Item>(
-        &mut self,
-        scratch: &mut [u32],
-        bytes: &[u8],
-        last: bool,
-        items: &mut [I],
-    ) -> Result<Encoded, EncodeError> {
+    fn advance_apart<I: Item>(&mut self, scratch: &mut [u32], bytes: &[u8], last: bool, items: &mut [I]) -> Outcome {
+        self.advance(scratch, bytes, last, items)
+    }
+
+    fn advance<I: Item>(&mut self, scratch: &mut [u32], bytes: &[u8], last: bool, items: &mut [I]) -> Outcome {
         let (parts, settings) = (self.parts(), self.settings);
         let info = &parts.info;
         let refuse = |cause| Err(EncodeError { cause, read: 0, written: 0 });

@@ -115,8 +115,8 @@ impl Options {
         if info.is_word_level() && info.unknown == NO_ID && bits & SKIPS == 0 {
             bits |= STRICT;
         }
-        // The range of an unknown word is plain arithmetic only while the window is the text itself.
-        if spans || bits & STRICT != 0 && info.is_word_level() && (normalizes || bits & LOSSY != 0) {
+        // Ranges are plain arithmetic while the window is the text itself.
+        if normalizes && (spans || bits & STRICT != 0 && info.is_word_level()) {
             bits |= TRACKS;
         }
         Settings(bits)

@@ -2,6 +2,7 @@
 
 use super::options::Unknown;
 use super::output::{Item, Output, Stop};
+use super::whole;
 use super::work::Work;
 use crate::format::NO_ID;
 use crate::format::cursor::{first, from};
@@ -49,7 +50,7 @@ pub fn encode<S: Splitter, M: Model, I: Item>(
         let start = work.state.start;
         let mut is_several = false;
         if work.state.mode == FRESH && !I::HAS_SPAN {
-            is_several = whole_pieces(splitter, model, work, quick_end, output);
+            is_several = whole::pieces(splitter, model, work, quick_end, output);
             // Sliding the window now is cheaper than the slow way through its last bytes.
             let should_slide = crowded && !jammed && !closed && work.state.start + HEAD > work.bytes.len();
             if !is_several && (should_slide || work.state.start >= end) {
@@ -104,47 +105,6 @@ fn extend<S: Splitter>(splitter: &S, work: &mut Work<'_>, end: usize, closed: bo
         closed,
     );
     (state.start, state.scanned, state.mode) = (cut.start, cut.end, cut.mode);
-}
-
-/// The hot loop: writes the usual pieces while they are one token each. Says whether it stopped at
-/// a piece that is not, which is then the state's.
-#[inline(never)]
-fn whole_pieces<S: Splitter, M: Model, I: Item>(
-    splitter: &S,
-    model: &M,
-    work: &mut Work<'_>,
-    end: usize,
-    output: &mut Output<'_, I>,
-) -> bool {
-    let (splitter, mut rest) = (splitter.quick(), from(work.bytes, work.state.start));
-    let mut places = output.items.get_mut(output.written..).unwrap_or_default().iter_mut();
-    let (stale, mut several) = (work.bytes.len().saturating_sub(end), None);
-    // The bytes after `end` are stale, but only a piece that reaches them depends on them.
-    while let Some(head) = rest.first_chunk()
-        && let Some((skipped, len)) = splitter(head)
-        && let Some(later) = rest.get(skipped + len..).filter(|later| later.len() > stale)
-        && let Some(text) = head.get(skipped..).and_then(<[u8]>::first_chunk::<{ HEAD - 1 }>)
-        && places.len() > 0
-    {
-        let value = model.store().find_quickly(text, len);
-        let id = value.and_then(|value| model.whole(value, text, &mut work.state.memo, work.settings));
-        rest = later;
-        let Some(id) = id else {
-            several = Some(len);
-            break;
-        };
-        if let Some(place) = places.next() {
-            *place = I::new(id, 0..0);
-        }
-    }
-    let reached = work.bytes.len() - rest.len();
-    let written = places.len();
-    let written = output.items.len().max(output.written) - written;
-    let state = &mut *work.state;
-    state.after_unknown &= core::mem::replace(&mut output.written, written) == written;
-    (state.start, state.scanned) = (reached - several.unwrap_or(0), reached);
-    state.mode = if several.is_some() { ENDED } else { FRESH };
-    several.is_some()
 }
 
 /// Moves past the bytes of an unknown word up to `end`.

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::options::Settings;
-use crate::rolled::rolled;
+use crate::rolled::{opaque, rolled};
 use crate::split::FRESH;
 
 /// Everything that lasts from call to call, apart from scratch space and the front's own state.
@@ -40,7 +40,8 @@ pub struct State {
 impl State {
     pub const fn new(headroom: usize) -> Self {
         Self {
-            offset: 0,
+            // An unbroken run of zeros would link `memset`.
+            offset: opaque(0),
             start: headroom,
             len: headroom,
             scanned: headroom,
@@ -168,7 +169,6 @@ impl Work<'_> {
     }
 
     /// Where the window's bytes `start..end` came from.
-    #[inline(never)]
     pub fn source(&self, start: usize, end: usize) -> Range<usize> {
         let offset = self.state.offset;
         let back = match (self.origins.get(start), self.origins.get(end.wrapping_sub(1))) {

@@ -1,15 +1,13 @@
 //! The family of a vocabulary that is compiled into the program.
 
 use super::{Family, Parts};
+use crate::encode::engine::{FrontState, Input};
 use crate::encode::output::{Item, Output, Stop};
-use crate::encode::pieces::Stretch;
 use crate::encode::work::Work;
 use crate::format::cursor::Cursor;
 #[cfg(host)]
 use crate::host::cuts::Cuts;
 use crate::info::Info;
-#[cfg(host)]
-use crate::model::Forgets;
 
 /// A generated module, which implements this itself.
 pub trait Module: Sized + 'static {
@@ -39,23 +37,20 @@ impl<M: Module> Family<'static> for Embedded<M> {
     }
 
     #[inline(always)]
-    fn encode_segment<I: Item>(
+    fn encode_text<I: Item>(
         &self,
-        info: &Info<'_>,
+        info: &Info<'static>,
+        front: &Self::Front,
+        state: &mut FrontState<'static, Self>,
         work: &mut Work<'_>,
-        stretch: Stretch,
+        input: &mut Input<'_, '_>,
         output: &mut Output<'_, I>,
-    ) -> Result<(), Stop> {
-        self.0.encode_segment(info, work, stretch, output)
+    ) -> Result<bool, Stop> {
+        self.0.encode_text(info, front, state, work, input, output)
     }
 
     #[cfg(host)]
     fn cuts(&self) -> Option<Cuts> {
         self.0.cuts()
-    }
-
-    #[cfg(host)]
-    fn forgets(&self) -> Forgets {
-        self.0.forgets()
     }
 }

@@ -4,9 +4,11 @@ mod embedded;
 
 pub use embedded::{Embedded, Module};
 
+use crate::encode::engine::{FrontState, Input};
 use crate::encode::output::{Item, Output, Stop};
-use crate::encode::pieces;
+use crate::encode::window::{Segments, Stages};
 use crate::encode::work::Work;
+use crate::encode::{pieces, words};
 use crate::format::cursor::Cursor;
 use crate::format::flags::stage;
 use crate::format::kind;
@@ -55,42 +57,66 @@ pub trait Family<'a>: Sized {
         None
     }
 
+    /// Encodes until the input runs out. Says whether the text is complete.
     #[doc(hidden)]
-    fn encode_segment<I: Item>(
+    fn encode_text<I: Item>(
         &self,
-        info: &Info<'_>,
+        info: &Info<'a>,
+        front: &Self::Front,
+        state: &mut FrontState<'a, Self>,
         work: &mut Work<'_>,
-        stretch: pieces::Stretch,
+        input: &mut Input<'_, '_>,
         output: &mut Output<'_, I>,
-    ) -> Result<(), Stop>;
+    ) -> Result<bool, Stop>;
 
     /// Where text can be cut into chunks that encode alone, if it can.
     #[cfg(host)]
     #[doc(hidden)]
     fn cuts(&self) -> Option<Cuts>;
-
-    #[cfg(host)]
-    #[doc(hidden)]
-    fn forgets(&self) -> Forgets;
 }
 
-macro_rules! family {
-    ($(#[$doc:meta])* $name:ident: $front:ty, $splitter:ty, $model:ty, |$kind:ident, $cursor:ident| $read:expr) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy)]
-        pub struct $name<'a, const STAGES: u32 = ALL_STAGES> {
-            pub(crate) splitter: $splitter,
-            pub(crate) model: $model,
+/// The type of the front with this name.
+macro_rules! front {
+    (Verbatim) => { Verbatim };
+    (Full) => { Full<'a, STAGES> };
+}
+
+/// The engine that goes with a front.
+macro_rules! encode_text {
+    (Verbatim) => {
+        #[inline(always)]
+        fn encode_text<I: Item>(
+            &self,
+            info: &Info<'a>,
+            _: &Verbatim,
+            (): &mut (),
+            work: &mut Work<'_>,
+            input: &mut Input<'_, '_>,
+            output: &mut Output<'_, I>,
+        ) -> Result<bool, Stop> {
+            words::encode(&self.splitter, &self.model, info, work, input, output)
         }
+    };
+    (Full) => {
+        #[inline(always)]
+        fn encode_text<I: Item>(
+            &self,
+            info: &Info<'a>,
+            front: &Self::Front,
+            state: &mut FrontState<'a, Self>,
+            work: &mut Work<'_>,
+            input: &mut Input<'_, '_>,
+            output: &mut Output<'_, I>,
+        ) -> Result<bool, Stop> {
+            Stages { info, front, model: self }.encode(state, work, input, output)
+        }
+    };
+}
 
-        impl<'a, const STAGES: u32> Family<'a> for $name<'a, STAGES> {
-            type Front = $front;
-            const STAGES: u32 = STAGES;
-
-            fn read($kind: u32, $cursor: &mut Cursor<'a>) -> Option<Self> {
-                $read
-            }
-
+macro_rules! segments {
+    (Verbatim, $name:ident) => {};
+    (Full, $name:ident) => {
+        impl<const STAGES: u32> Segments for $name<'_, STAGES> {
             #[cfg_attr(host, inline(never))]
             #[cfg_attr(not(host), inline(always))]
             fn encode_segment<I: Item>(
@@ -104,15 +130,6 @@ macro_rules! family {
             }
 
             #[cfg(host)]
-            fn cuts(&self) -> Option<Cuts> {
-                match self.model.forgets() {
-                    Forgets::AtEachPiece => Some(self.splitter.cuts()),
-                    Forgets::AtSpaces => Some(before_spaces(self.splitter.cuts())),
-                    Forgets::Never => None,
-                }
-            }
-
-            #[cfg(host)]
             fn forgets(&self) -> Forgets {
                 self.model.forgets()
             }
@@ -120,8 +137,41 @@ macro_rules! family {
     };
 }
 
+macro_rules! family {
+    ($(#[$doc:meta])* $name:ident: $front:ident, $splitter:ty, $model:ty, |$kind:ident, $cursor:ident| $read:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name<'a, const STAGES: u32 = ALL_STAGES> {
+            pub(crate) splitter: $splitter,
+            pub(crate) model: $model,
+        }
+
+        impl<'a, const STAGES: u32> Family<'a> for $name<'a, STAGES> {
+            type Front = front!($front);
+            const STAGES: u32 = STAGES;
+
+            fn read($kind: u32, $cursor: &mut Cursor<'a>) -> Option<Self> {
+                $read
+            }
+
+            encode_text!($front);
+
+            #[cfg(host)]
+            fn cuts(&self) -> Option<Cuts> {
+                match self.model.forgets() {
+                    Forgets::AtEachPiece => Some(self.splitter.cuts()),
+                    Forgets::AtSpaces => Some(before_spaces(self.splitter.cuts())),
+                    Forgets::Never => None,
+                }
+            }
+        }
+
+        segments!($front, $name);
+    };
+}
+
 macro_rules! stored_families {
-    ($($(#[$doc:meta])* $name:ident = $kind:pat, $front:ty, $splitter:ty, $model:ty, |$cursor:ident| $read:expr;)*) => {
+    ($($(#[$doc:meta])* $name:ident = $kind:pat, $front:ident, $splitter:ty, $model:ty, |$cursor:ident| $read:expr;)*) => {
         $(
             family! {
                 $(#[$doc])*
@@ -136,9 +186,9 @@ macro_rules! stored_families {
                 /// For generated modules, which pass the encoding part of a file that they made.
                 #[doc(hidden)]
                 pub const fn embedded<M: Module<Family = Self>, const SCRATCH: usize>(
- bytes: &'a [u8]) -> Tokenizer<'a, Embedded<M>, SCRATCH> where Embedded<M>: Family<'a, Front = $front> {
+ bytes: &'a [u8]) -> Tokenizer<'a, Embedded<M>, SCRATCH> where Embedded<M>: Family<'a, Front = front!($front)> {
                     let cursor = &mut Cursor::new(bytes);
-                    let (info, front) = (Info::read(cursor), <$front>::read(cursor));
+                    let (info, front) = (Info::read(cursor), $front::read(cursor));
                     Tokenizer { parts: Parts { info, front, model: Embedded(Self::read(cursor)) } }
                 }
             }
@@ -150,24 +200,24 @@ stored_families! {
     /// Words, taken from the text as it is.
     Words = kind::WORDS, Verbatim, Classes<'a>, WordModel<Packed<'a>>, |cursor| WordModel(Packed::read(cursor));
     /// Words or characters, with a normalizer such as lowercasing, or with added tokens.
-    NormalizedWords = kind::WORDS | kind::NORMALIZED_WORDS, Full<'a, STAGES>, Classes<'a>, WordModel<Packed<'a>>,
+    NormalizedWords = kind::WORDS | kind::NORMALIZED_WORDS, Full, Classes<'a>, WordModel<Packed<'a>>,
         |cursor| WordModel(Packed::read(cursor));
     /// Byte-level BPE, as in GPT-2, Llama 3 and Qwen.
-    ByteBpe = kind::BYTE_BPE, Full<'a, STAGES>, Pattern<'a, STAGES>, BpeModel<'a, Packed<'a>, false, STAGES>,
+    ByteBpe = kind::BYTE_BPE, Full, Pattern<'a, STAGES>, BpeModel<'a, Packed<'a>, false, STAGES>,
         |cursor| BpeModel::read(Packed::read(cursor), cursor);
     /// Byte-level BPE, optimized for size.
-    SmallByteBpe = kind::SMALL_BYTE_BPE, Full<'a, STAGES>, Pattern<'a, STAGES>, BpeModel<'a, Parents<'a>, false, STAGES>,
+    SmallByteBpe = kind::SMALL_BYTE_BPE, Full, Pattern<'a, STAGES>, BpeModel<'a, Parents<'a>, false, STAGES>,
         |cursor| BpeModel::read(Parents::read(cursor), cursor);
     /// BPE over characters, as in SentencePiece and Llama 2.
-    CharBpe = kind::CHAR_BPE, Full<'a, STAGES>, Joins<'a>, BpeModel<'a, Packed<'a>, true, STAGES>,
+    CharBpe = kind::CHAR_BPE, Full, Joins<'a>, BpeModel<'a, Packed<'a>, true, STAGES>,
         |cursor| BpeModel::read(Packed::read(cursor), cursor);
     /// BPE over characters, optimized for size.
-    SmallCharBpe = kind::SMALL_CHAR_BPE, Full<'a, STAGES>, Joins<'a>, BpeModel<'a, Parents<'a>, true, STAGES>,
+    SmallCharBpe = kind::SMALL_CHAR_BPE, Full, Joins<'a>, BpeModel<'a, Parents<'a>, true, STAGES>,
         |cursor| BpeModel::read(Parents::read(cursor), cursor);
     /// WordPiece, as in BERT.
-    WordPiece = kind::WORD_PIECE, Full<'a, STAGES>, Classes<'a>, WordPieceModel<'a>, |cursor| WordPieceModel::read(cursor);
+    WordPiece = kind::WORD_PIECE, Full, Classes<'a>, WordPieceModel<'a>, |cursor| WordPieceModel::read(cursor);
     /// Unigram, as in T5.
-    Unigram = kind::UNIGRAM, Full<'a, STAGES>, Joins<'a>, UnigramModel<'a, STAGES>, |cursor| UnigramModel::read(cursor);
+    Unigram = kind::UNIGRAM, Full, Joins<'a>, UnigramModel<'a, STAGES>, |cursor| UnigramModel::read(cursor);
 }
 
 family! {
@@ -177,7 +227,7 @@ family! {
 
 family! {
     /// Words or characters in a generated `phf::OrderedSet`, with a normalizer or added tokens.
-    NormalizedPhfWords: Full<'a, STAGES>, Classes<'a>, WordModel<PhfSet<'a>>, |_kind, _cursor| None
+    NormalizedPhfWords: Full, Classes<'a>, WordModel<PhfSet<'a>>, |_kind, _cursor| None
 }
 
 macro_rules! any_of {
@@ -195,6 +245,17 @@ macro_rules! any_of {
                 None$(.or_else(|| <$name<'a> as Family<'a>>::read(kind, cursor).map(Choice::$name)))*.map(Self)
             }
 
+            encode_text!(Full);
+
+            #[cfg(host)]
+            fn cuts(&self) -> Option<Cuts> {
+                match &self.0 {
+                    $(Choice::$name(family) => family.cuts(),)*
+                }
+            }
+        }
+
+        impl Segments for Any<'_> {
             fn encode_segment<I: Item>(
                 &self,
                 info: &Info<'_>,
@@ -204,13 +265,6 @@ macro_rules! any_of {
             ) -> Result<(), Stop> {
                 match &self.0 {
                     $(Choice::$name(family) => family.encode_segment(info, work, stretch, output),)*
-                }
-            }
-
-            #[cfg(host)]
-            fn cuts(&self) -> Option<Cuts> {
-                match &self.0 {
-                    $(Choice::$name(family) => family.cuts(),)*
                 }
             }
 

@@ -14,6 +14,9 @@ use crate::format::{MARKER, NO_ID};
 use crate::split::of_byte;
 use crate::utf8;
 
+/// The window's first byte is kept free for a prefix space.
+pub const HEADROOM: usize = 1;
+
 /// The most ASCII that is copied before it is mapped, since a byte with no mapping wastes the rest.
 const ASCII_RUN: usize = 256;
 
@@ -40,6 +43,18 @@ pub struct State {
     section: Section,
 }
 
+impl State {
+    /// How many bytes of the text the added token took that closed the window.
+    pub fn token_len(&self) -> usize {
+        self.token.len
+    }
+
+    /// Follows the window's bytes as they move `by` places towards its start.
+    pub fn slide(&mut self, by: usize) {
+        self.section.limit = self.section.limit.saturating_sub(by);
+    }
+}
+
 /// The state that starts again after each added token in the text.
 #[derive(Clone, Copy)]
 struct Section {
@@ -54,7 +69,7 @@ struct Section {
 
 impl Section {
     const START: Self = Self {
-        limit: 1,
+        limit: HEADROOM,
         spaces: Spaces::START,
         in_window: Matcher::START,
         grapheme: 0,
@@ -99,6 +114,65 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
     #[cfg(feature = "build")]
     pub fn outline(&self) -> (u32, u32, u32) {
         (self.in_text.count.saturating_add(self.in_window.count), self.normalizer.mode, self.spaces())
+    }
+
+    /// Moves text into the window, and returns how many bytes it took.
+    #[inline(always)]
+    pub fn fill(&self, state: &mut State, mut raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt) {
+        let mut skipped = 0;
+        if self.in_text.is_active(work.settings.recognizes_specials()) {
+            skipped = self.cut_at_token(state, &mut raw, work);
+        }
+        let (read, halt) = self.normalize(&mut state.section, raw, skipped, work);
+        state.plain = state.plain.saturating_sub(read);
+        if halt != Halt::Boundary {
+            return (skipped + read, halt);
+        }
+        work.state.len -= core::mem::take(&mut state.section.spaces.held);
+        state.in_text.pass::<STAGES>();
+        (skipped + read + state.token.len, halt)
+    }
+
+    #[inline(always)]
+    pub fn segment(&self, state: &mut State, work: &mut Work<'_>) -> Segment {
+        let section = &mut state.section;
+        let mut segment = Segment { end: work.state.len - section.spaces.held, closed: work.state.closed, token: None };
+        let search = self.search(work, segment.closed);
+        if STAGES & stage::NORMALIZED_TOKENS != 0 && self.in_window.is_active(search.specials) {
+            let unscanned = work.bytes.get(section.limit..segment.end).unwrap_or_default();
+            let (len, token) = section.in_window.scan(&self.in_window, unscanned, search);
+            section.limit += len;
+            segment = Segment { end: section.limit, closed: segment.closed || token.is_some(), token };
+        }
+        if self.spaces() != 0 && !section.prefix_settled && segment.end > work.state.start {
+            section.prefix_settled = true;
+            if self.spaces() & if state.after_token { PREFIX_LATER } else { PREFIX_FIRST } != 0 {
+                work.start_with_space();
+            }
+        }
+        if segment.closed && segment.token.is_none() && state.token.id != NO_ID {
+            // This one has left the text already, and takes none of the window.
+            segment.token = Some(Match { len: 0, ..state.token });
+        }
+        segment
+    }
+
+    /// Moves on from `segment`, whose text and token have been encoded. Says whether text follows.
+    #[inline(always)]
+    pub fn pass(&self, state: &mut State, segment: Segment, work: &mut Work<'_>) -> bool {
+        let Some(token) = segment.token else { return false };
+        state.after_token = true;
+        if token.len == 0 || STAGES & stage::NORMALIZED_TOKENS == 0 {
+            state.token = Match::NONE;
+            state.section = Section::START;
+            work.state.restart_window(HEADROOM);
+        } else {
+            state.section.in_window.pass::<STAGES>();
+            state.section.limit += token.len;
+            state.section.prefix_settled = false;
+            work.state.restart_pieces(state.section.limit);
+        }
+        true
     }
 
     /// The flags for spaces, less those whose code is not linked.
@@ -261,71 +335,6 @@ impl<'a, const STAGES: u32> Front<'a> for Full<'a, STAGES> {
 
     fn read(cursor: &mut Cursor<'a>) -> Self {
         Self::read(cursor)
-    }
-
-    #[inline(always)]
-    fn fill(&self, state: &mut State, mut raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt) {
-        let mut skipped = 0;
-        if self.in_text.is_active(work.settings.recognizes_specials()) {
-            skipped = self.cut_at_token(state, &mut raw, work);
-        }
-        let (read, halt) = self.normalize(&mut state.section, raw, skipped, work);
-        state.plain = state.plain.saturating_sub(read);
-        if halt != Halt::Boundary {
-            return (skipped + read, halt);
-        }
-        work.state.len -= core::mem::take(&mut state.section.spaces.held);
-        state.in_text.pass::<STAGES>();
-        (skipped + read + state.token.len, halt)
-    }
-
-    #[inline(always)]
-    fn segment(&self, state: &mut State, work: &mut Work<'_>) -> Segment {
-        let section = &mut state.section;
-        let mut segment = Segment { end: work.state.len - section.spaces.held, closed: work.state.closed, token: None };
-        let search = self.search(work, segment.closed);
-        if STAGES & stage::NORMALIZED_TOKENS != 0 && self.in_window.is_active(search.specials) {
-            let unscanned = work.bytes.get(section.limit..segment.end).unwrap_or_default();
-            let (len, token) = section.in_window.scan(&self.in_window, unscanned, search);
-            section.limit += len;
-            segment = Segment { end: section.limit, closed: segment.closed || token.is_some(), token };
-        }
-        if self.spaces() != 0 && !section.prefix_settled && segment.end > work.state.start {
-            section.prefix_settled = true;
-            if self.spaces() & if state.after_token { PREFIX_LATER } else { PREFIX_FIRST } != 0 {
-                work.start_with_space();
-            }
-        }
-        if segment.closed && segment.token.is_none() && state.token.id != NO_ID {
-            // This one has left the text already, and takes none of the window.
-            segment.token = Some(Match { len: 0, ..state.token });
-        }
-        segment
-    }
-
-    #[inline(always)]
-    fn pass(&self, state: &mut State, segment: Segment, work: &mut Work<'_>) -> bool {
-        let Some(token) = segment.token else { return false };
-        state.after_token = true;
-        if token.len == 0 || STAGES & stage::NORMALIZED_TOKENS == 0 {
-            state.token = Match::NONE;
-            state.section = Section::START;
-            work.state.restart_window(1);
-        } else {
-            state.section.in_window.pass::<STAGES>();
-            state.section.limit += token.len;
-            state.section.prefix_settled = false;
-            work.state.restart_pieces(state.section.limit);
-        }
-        true
-    }
-
-    fn token_len(state: &State) -> usize {
-        state.token.len
-    }
-
-    fn slide(state: &mut State, by: usize) {
-        state.section.limit = state.section.limit.saturating_sub(by);
     }
 
     #[cfg(host)]

@@ -3,7 +3,7 @@
 
 mod added;
 mod bulk;
-mod full;
+pub mod full;
 mod marks;
 mod normalize;
 mod rules;
@@ -13,7 +13,6 @@ mod verbatim;
 pub use full::Full;
 pub use verbatim::Verbatim;
 
-use crate::encode::work::Work;
 use crate::format::NO_ID;
 use crate::format::cursor::{Cursor, from};
 use crate::utf8::{self, Checked};
@@ -93,22 +92,6 @@ pub trait Front<'a>: Sized {
     const NORMALIZES: bool;
 
     fn read(cursor: &mut Cursor<'a>) -> Self;
-
-    /// Moves text into the window, and returns how many bytes it took.
-    fn fill(&self, state: &mut Self::State, raw: Raw<'_>, work: &mut Work<'_>) -> (usize, Halt);
-
-    fn segment(&self, state: &mut Self::State, work: &mut Work<'_>) -> Segment;
-
-    /// Moves on from `segment`, whose text and token have been encoded. Says whether text follows.
-    fn pass(&self, state: &mut Self::State, segment: Segment, work: &mut Work<'_>) -> bool;
-
-    /// How many bytes of the text the added token took that closed the window.
-    fn token_len(_: &Self::State) -> usize {
-        0
-    }
-
-    /// Follows the window's bytes as they move `by` places towards its start.
-    fn slide(state: &mut Self::State, by: usize);
 
     /// If nothing that the front does reaches across two characters, a byte of each in the window.
     #[cfg(host)]

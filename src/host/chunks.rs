@@ -5,13 +5,12 @@ use super::cuts::may_end;
 use super::vector::{BLOCK, find_cuts};
 use crate::encode::output::{Item, Output, Stop};
 use crate::encode::pieces::Stretch;
+use crate::encode::window::{Segments, Stages};
 use crate::encode::work::{State, Work};
-use crate::family::Family;
 use crate::format::cursor::{first, from};
 use crate::format::flags::info::FUSES_UNKNOWN;
 use crate::model::Forgets;
 use crate::split::FRESH;
-use crate::tokenizer::Parts;
 use crate::utf8;
 
 /// Text with no cut is handed on in steps of at least this, so that a small output buffer does not
@@ -57,8 +56,8 @@ fn short_hits<I: Item>(
     cuts
 }
 
-impl<'a, F: Family<'a>> Parts<'a, F> {
-    /// Does what [`Family::encode_segment`] does.
+impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
+    /// Does what [`Segments::encode_segment`] does.
     #[inline(never)]
     pub fn encode_cached<I: Item>(
         &self,
@@ -85,7 +84,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
             if at < stretch.end && at > handed_on.max(work.state.scanned) + waiting.max(UNCUT_STEP) {
                 handed_on = (0..at + 1).rfind(|&at| utf8::is_boundary(work.bytes, at)).unwrap_or(0);
                 self.model.encode_segment(
-                    &self.info,
+                    self.info,
                     work,
                     Stretch { end: handed_on, closed: false, crowded: false, jammed: false },
                     output,
@@ -95,7 +94,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
         if work.state.start >= stretch.end && is_between_pieces(work.state) {
             return Ok(());
         }
-        self.model.encode_segment(&self.info, work, stretch, output)
+        self.model.encode_segment(self.info, work, stretch, output)
     }
 
     #[inline(never)]
@@ -123,7 +122,7 @@ impl<'a, F: Family<'a>> Parts<'a, F> {
             return Ok(());
         }
         self.model.encode_segment(
-            &self.info,
+            self.info,
             work,
             Stretch { end, closed: true, crowded: false, jammed: false },
             output,

@@ -171,6 +171,7 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         let (text, most) = (from(text, at), end - at);
         let char_len = utf8::read(text, 0)?.1.min(most);
         let longest = self.reach.limit(text, most).min(self.tokens.longest()).min(cell::POSITIONS - 1);
+        let probe = self.tokens.quick();
         let id_of = |value: u32| value & !self.tokens.flag() & ID_MASK;
         // The first character is unknown if it is no token.
         let (mut len, mut found) = (char_len, Some(self.tokens.find(text, char_len).map_or(NO_ID, id_of)));
@@ -183,7 +184,7 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
             }
             len += 1;
             found = if char_len == 1 || utf8::is_boundary(text, len) || len == most {
-                self.tokens.find_quickly(text, len).map(id_of)
+                probe(text, len).or_else(|| self.tokens.find_elsewhere(text, len)).map(id_of)
             } else {
                 None
             };

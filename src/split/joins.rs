@@ -5,7 +5,7 @@ use core::convert::identity;
 
 use super::{Cut, ENDED, FRESH, HEAD, Splitter, of_byte};
 use crate::format::cursor::Cursor;
-use crate::rolled::rolled;
+use crate::rolled::{opaque, rolled};
 
 const RUNNING: u8 = 1;
 
@@ -64,7 +64,7 @@ impl Splitter for Joins<'_> {
 
     #[inline(always)]
     fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
-        let joins = *self;
+        let joins = opaque(*self);
         identity(
             #[inline(always)]
             move |head: &[u8; HEAD]| {

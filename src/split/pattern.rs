@@ -9,7 +9,7 @@ use crate::format::flags::pattern::{
     CASED, CONTRACTIONS, DIGITS_FIRST, LINES, SPACE_BEFORE_DIGITS, SUFFIXES, WHOLE_TRAILING_SPACE,
 };
 use crate::format::flags::stage;
-use crate::rolled::rolled;
+use crate::rolled::{opaque, rolled};
 
 // How an unfinished piece goes on.
 const IN_LETTERS: u8 = 1;
@@ -233,7 +233,7 @@ impl<const STAGES: u32> Splitter for Pattern<'_, STAGES> {
     /// An ASCII word, a few signs, a short contraction or one line end.
     #[inline(always)]
     fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
-        let (ascii, flags) = (self.classes.ascii, &self.flags);
+        let (ascii, flags) = (opaque(self.classes.ascii), &self.flags);
         let (word_rest, word_ends) =
             if STAGES & stage::CASED_PATTERN == 0 { (LETTER, !LETTER) } else { (self.word_rest, self.word_ends) };
         identity(

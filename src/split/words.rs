@@ -4,6 +4,7 @@ use core::convert::identity;
 
 use super::{Classes, Cut, ENDED, FRESH, HEAD, Splitter, of_byte, peek, run_end};
 use crate::format::flags::word::{ALONE, BLANK, DASH, LETTER, SYMBOL};
+use crate::rolled::opaque;
 use crate::utf8;
 
 /// The punctuation of the word tokenizer, unless another set is given.
@@ -40,6 +41,34 @@ const fn contains(mut bytes: &[u8], wanted: u8) -> bool {
     false
 }
 
+/// The class of a character outside ASCII, given the one that is stored for it.
+#[inline(always)]
+fn of_wide(code: u32, stored: u8) -> u8 {
+    match stored {
+        0 if utf8::is_white_space(code) => BLANK,
+        0 => LETTER,
+        class => class,
+    }
+}
+
+/// The class and length of what a dash starts, once the `next` byte is known or the text is closed.
+#[inline(always)]
+pub fn of_dash(ascii: &[u8; 256], next: Option<&u8>, closed: bool) -> Option<(u8, usize)> {
+    match next {
+        Some(&next) if of_byte(ascii, next) == DASH => Some((ALONE, 2)),
+        None if !closed => None,
+        _ => Some((LETTER, 1)),
+    }
+}
+
+impl Classes<'_> {
+    /// The word splitter's class of any character.
+    #[inline(always)]
+    pub fn of(&self, code: u32) -> u8 {
+        if code < 0x80 { of_byte(self.ascii, code as u8) } else { of_wide(code, self.wide.get(code) as u8) }
+    }
+}
+
 /// The splitter, given the classes of ASCII and a function for those of other characters.
 struct Scanner<'c, Wide> {
     ascii: &'c [u8; 256],
@@ -51,18 +80,13 @@ impl<Wide: Fn(u32) -> u8> Scanner<'_, Wide> {
     #[inline(always)]
     fn extend(&self, text: &[u8], mut cut: Cut, closed: bool) -> Cut {
         loop {
-            let (mut class, mut len) = peek(self.ascii, text, cut.end, |code| match (self.wide)(code) {
-                0 if utf8::is_white_space(code) => BLANK,
-                0 => LETTER,
-                class => class,
-            });
-            if class == DASH {
-                match text.get(cut.end + 1) {
-                    Some(&next) if of_byte(self.ascii, next) == DASH => (class, len) = (ALONE, 2),
-                    None if !closed => return cut,
-                    _ => class = LETTER,
-                }
-            }
+            let (class, len) = match peek(self.ascii, text, cut.end, |code| of_wide(code, (self.wide)(code))) {
+                (DASH, _) => match of_dash(self.ascii, text.get(cut.end + 1), closed) {
+                    Some(unit) => unit,
+                    None => return cut,
+                },
+                unit => unit,
+            };
             match (cut.mode, class) {
                 (mode, _) if len == 0 && (mode == FRESH || !closed) => return cut,
                 (FRESH, BLANK) => cut = Cut::fresh(cut.end + len),
@@ -84,7 +108,7 @@ impl Splitter for Classes<'_> {
     /// An ASCII word or sign, after at most one blank.
     #[inline(always)]
     fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
-        let ascii = self.ascii;
+        let ascii = opaque(self.ascii);
         identity(
             #[inline(always)]
             move |head: &[u8; HEAD]| {

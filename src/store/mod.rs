@@ -5,15 +5,39 @@ pub mod parents;
 mod phf_set;
 pub mod reach;
 
+/// What a look in the likeliest place shows.
+pub enum Probe {
+    Found(u32),
+    Absent,
+    Elsewhere,
+}
+
+impl Probe {
+    #[inline(always)]
+    pub fn or_else(self, elsewhere: impl FnOnce() -> Option<u32>) -> Option<u32> {
+        match self {
+            Self::Found(value) => Some(value),
+            Self::Absent => None,
+            Self::Elsewhere => elsewhere(),
+        }
+    }
+}
+
 /// Finds a token by its bytes.
 pub trait Lookup {
     /// The value of the token that is the first `len` bytes of `text`: its id, perhaps with
     /// [`Lookup::flag`] set. Bytes after those only make the search faster.
     fn find(&self, text: &[u8], len: usize) -> Option<u32>;
 
-    /// The same, for a hot loop to have its own copy of.
+    /// A function that settles the usual search, for a hot loop to have its own copy of.
     #[inline(always)]
-    fn find_quickly(&self, text: &[u8], len: usize) -> Option<u32> {
+    fn quick(&self) -> impl Fn(&[u8], usize) -> Probe {
+        |_, _| Probe::Elsewhere
+    }
+
+    /// The rest of the search.
+    #[inline(always)]
+    fn find_elsewhere(&self, text: &[u8], len: usize) -> Option<u32> {
         self.find(text, len)
     }
 

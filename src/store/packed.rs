@@ -1,9 +1,11 @@
 //! The packed table: a perfect hash for each token length, with each id beside its text.
 
-use super::{Lookup, Merges};
+use core::convert::identity;
+
+use super::{Lookup, Merges, Probe};
 use crate::format::cursor::{Cursor, LOADS_UNALIGNED_WORDS, from, word_at};
 use crate::format::hash;
-use crate::rolled::rolled;
+use crate::rolled::{opaque, rolled};
 
 /// Keys up to this long are read, hashed and compared as two or three words.
 const SHORT: usize = 12;
@@ -69,8 +71,7 @@ impl<'a> Packed<'a> {
         (&[], &[])
     }
 
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn find_any(&self, text: &[u8], len: usize) -> Option<u32> {
         let (group, key) = (self.directory.get(len.wrapping_sub(1))?, text.get(..len)?);
         let ((pilots, entries), hash) = (Self::parts(self.groups, group), hash::of_bytes(key));
@@ -103,19 +104,15 @@ impl Packed<'_> {
         }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn find_longer(&self, text: &[u8], len: usize) -> Option<u32> {
-        match (len, text.first_chunk()) {
-            (9..=SHORT, Some(head)) => self.find_short::<true>(head, text, len),
-            _ => self.find_any(text, len),
-        }
-    }
-
-    /// Finds a key of up to two words, or of three. `head` is the start of `text`.
+    /// Looks for a key of up to two words, or of three, in its group's slot. `head` starts with the key.
     #[inline(always)]
-    fn find_short<const THREE: bool>(&self, head: &[u8; SHORT], text: &[u8], len: usize) -> Option<u32> {
-        let group = self.short.get(len.wrapping_sub(1))?;
+    fn probe<const THREE: bool>(&self, groups: &[Group<'_>; SHORT], text: &[u8], len: usize) -> Probe {
+        let (Some(head), Some(group)) = (text.first_chunk::<SHORT>(), groups.get(len.wrapping_sub(1))) else {
+            return Probe::Elsewhere;
+        };
+        if THREE != (len > 8) {
+            return Probe::Elsewhere;
+        }
         let words = |bytes: &[u8]| match THREE {
             true => [word_at(bytes, 0), word_at(bytes, 4), word_at(bytes, 8) & group.mask[1]],
             false if !LOADS_UNALIGNED_WORDS && len <= 4 => [word_at(bytes, 0) & group.mask[0], 0, 0],
@@ -124,18 +121,22 @@ impl Packed<'_> {
         let key = words(head);
         let hash = hash::of_words(key[0], key[1]);
         let hash = if THREE { hash::mix(hash, key[2]) } else { hash };
-        let pilot = hash::pilot(hash, group.pilots)?;
-        if pilot == hash::SPILLED {
-            return self.find_any(text, len);
-        }
+        let Some(pilot) = hash::pilot(hash, group.pilots).filter(|&pilot| pilot != hash::SPILLED) else {
+            return Probe::Elsewhere;
+        };
         let at = (hash::slot(hash, pilot, group.slots) as usize).wrapping_mul(group.stride);
-        let entry: &[u8; SHORT + 4] = group.entries.get(at..)?.first_chunk()?;
+        let Some(entry) = group.entries.get(at..).and_then(<[u8]>::first_chunk::<{ SHORT + 4 }>) else {
+            return Probe::Absent;
+        };
         // Most misses differ in the first byte, which is worth a look where words are costly.
         if !LOADS_UNALIGNED_WORDS && entry[0] != key[0] as u8 {
-            return None;
+            return Probe::Absent;
         }
         let found = words(entry);
-        ((found[0] ^ key[0]) | (found[1] ^ key[1]) | (found[2] ^ key[2]) == 0).then(|| self.value(from(entry, len)))
+        match (found[0] ^ key[0]) | (found[1] ^ key[1]) | (found[2] ^ key[2]) {
+            0 => Probe::Found(self.value(from(entry, len))),
+            _ => Probe::Absent,
+        }
     }
 }
 
@@ -143,15 +144,22 @@ impl Lookup for Packed<'_> {
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn find(&self, text: &[u8], len: usize) -> Option<u32> {
-        self.find_quickly(text, len)
+        self.probe::<false>(&self.short, text, len).or_else(|| self.find_elsewhere(text, len))
     }
 
     #[inline(always)]
-    fn find_quickly(&self, text: &[u8], len: usize) -> Option<u32> {
-        match (len, text.first_chunk()) {
-            (1..=8, Some(head)) => self.find_short::<false>(head, text, len),
-            _ => self.find_longer(text, len),
-        }
+    fn quick(&self) -> impl Fn(&[u8], usize) -> Probe {
+        let groups = opaque(&self.short);
+        identity(
+            #[inline(always)]
+            move |text: &[u8], len| self.probe::<false>(groups, text, len),
+        )
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_elsewhere(&self, text: &[u8], len: usize) -> Option<u32> {
+        self.probe::<true>(&self.short, text, len).or_else(|| self.find_any(text, len))
     }
 
     #[inline(always)]

@@ -44,6 +44,10 @@ pub fn choose(definition: &Definition) -> Scratch {
     let longest = definition.keys().map(|(_, key)| key.len()).max().unwrap_or(0);
     let carry = (ahead + longest_added(false)).div_ceil(4);
     let (window, cells) = match &definition.model {
+        // Without a front there is only the word itself, and a lookup reads whole words of memory.
+        Model::Words { .. } if super::front::is_empty(definition) => {
+            return Scratch { carry: 0, window: longest.max(12).div_ceil(4), cells: 0 };
+        }
         Model::Words { .. } => ((longest + spare).max(160), 0),
         Model::WordPiece { max_chars, .. } => (4 * (*max_chars as usize).min(256) + 4 + spare, 16),
         Model::Bpe(_) => {
