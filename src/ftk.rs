@@ -4,7 +4,7 @@ use crate::decode::Detokenizer;
 use crate::error::LoadError;
 use crate::family::Family;
 use crate::format::cursor::{Cursor, from, word_at};
-use crate::format::{CHECKED_FROM, HEADER_LEN, MAGIC, VERSION};
+use crate::format::{CHECKED_FROM, HEADER_LEN, MAGIC, VERSION, kind};
 use crate::front::Front;
 use crate::info::Info;
 use crate::tokenizer::{Parts, Tokenizer};
@@ -71,7 +71,10 @@ impl<'a> Ftk<'a> {
     #[inline]
     pub fn tokenizer<F: Family<'a>>(&self) -> Result<Tokenizer<'a, F>, LoadError> {
         let cursor = &mut Cursor::new(self.encoding);
-        let (info, front) = (Info::read(cursor), F::Front::read(cursor));
+        let (mut info, front) = (Info::read(cursor), F::Front::read(cursor));
+        if F::Front::NORMALIZES && u32::from(info.kind) == kind::WORDS {
+            info.layout = info.layout.around_word();
+        }
         let model = F::read(info.kind.into(), cursor)
             .filter(|_| info.stages() & !F::STAGES == 0)
             .ok_or(LoadError::OtherFamily)?;

@@ -10,6 +10,12 @@ pub fn rolled<T>(value: T) -> T {
     value
 }
 
+/// Returns `bytes` with their address hidden as [`opaque`] does it, but not their length.
+#[inline(always)]
+pub fn at_opaque(bytes: &[u8]) -> &[u8] {
+    opaque(bytes).get(..bytes.len()).unwrap_or(bytes)
+}
+
 /// Returns `value`, and hides it from LLVM. That keeps it from working out the count of a loop that
 /// seldom repeats, and from building a constant address anew in each round of a hot one.
 #[inline(always)]

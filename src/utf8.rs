@@ -36,6 +36,13 @@ pub fn check(bytes: &[u8]) -> Checked {
     Checked::Char(code, len)
 }
 
+/// [`check`] as a call on a microcontroller, for code that can share one copy.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+pub fn check_shared(bytes: &[u8]) -> Checked {
+    check(bytes)
+}
+
 /// The code point at `at` and its length, in text that has been checked.
 #[inline]
 pub fn read(text: &[u8], at: usize) -> Option<(u32, usize)> {
@@ -53,6 +60,12 @@ pub fn read(text: &[u8], at: usize) -> Option<(u32, usize)> {
         code &= more - 1;
     }
     Some((code, len))
+}
+
+/// The length of the character that starts with `lead`.
+#[inline(always)]
+pub fn len(lead: u8) -> usize {
+    if lead < 0xC0 { 1 } else { rolled(2 + usize::from(lead >= 0xE0) + usize::from(lead >= 0xF0)) }
 }
 
 /// Where the last character of `text` starts.
@@ -103,7 +116,8 @@ pub fn is_boundary(text: &[u8], at: usize) -> bool {
 }
 
 /// Unicode's `White_Space`, without the table that `char::is_whitespace` links.
-#[inline]
+#[cfg_attr(target_pointer_width = "64", inline)]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 pub const fn is_white_space(code: u32) -> bool {
     matches!(
         code,

@@ -17,7 +17,6 @@ use crate::split::words::CLINGING;
 /// firmware that never decodes pays no flash for them.
 #[derive(Clone, Copy)]
 pub struct Detokenizer<'a> {
-    id_count: u32,
     style: u32,
     prefix: &'a [u8],
     source: Source<'a>,
@@ -32,7 +31,7 @@ enum Source<'a> {
 impl<'a> Detokenizer<'a> {
     pub(crate) const fn read(encoding: &'a [u8], cursor: &mut Cursor<'a>) -> Self {
         let (id_count, style, prefix) = (cursor.number(), cursor.number(), cursor.bytes());
-        Self { id_count, style, prefix, source: Source::Tables(Texts::read(encoding, cursor)) }
+        Self { style, prefix, source: Source::Tables(Texts::read(id_count, encoding, cursor)) }
     }
 
     /// For generated modules, which pass the two parts of a file that they made.
@@ -44,12 +43,7 @@ impl<'a> Detokenizer<'a> {
     /// The reverse of [`Tokenizer::from_phf`](crate::Tokenizer::from_phf). `special_ids` are the
     /// tokens that [`Decoder::skip_specials`] leaves out. `spaced` is for words, not characters.
     pub const fn from_phf(tokens: &'a phf::OrderedSet<&'static str>, special_ids: &'a [u32], spaced: bool) -> Self {
-        Self {
-            id_count: tokens.len() as u32,
-            style: 0,
-            prefix: &[],
-            source: Source::Phf { tokens, special_ids, spaced },
-        }
+        Self { style: 0, prefix: &[], source: Source::Phf { tokens, special_ids, spaced } }
     }
 
     /// A decoder that keeps or skips special tokens as the vocabulary's own tool does by default.
@@ -72,13 +66,12 @@ impl<'a> Detokenizer<'a> {
     /// Calls `each` on the texts that make up `id`. `None` if there is no such id.
     fn for_parts(&self, id: u32, each: &mut impl FnMut(Text<'a>)) -> Option<()> {
         match self.source {
-            _ if id >= self.id_count => None,
-            Source::Tables(ref texts) => texts.parts(id).try_for_each(|text| text.map(&mut *each)),
+            Source::Tables(ref texts) => texts.for_parts(id, &mut |text| Some(text).map(&mut *each)),
             Source::Phf { tokens, special_ids, spaced } => {
                 let bytes = tokens.index(id as usize)?.as_bytes();
                 let spaced = spaced && !CLINGING.bytes().any(|byte| bytes.first() == Some(&byte));
                 let special = if special_ids.contains(&id) { shape::SPECIAL } else { 0 };
-                each(Text { bytes, len: bytes.len(), flags: special | if spaced { shape::SPACED } else { 0 } });
+                each(Text { bytes, flags: special | if spaced { shape::SPACED } else { 0 } });
                 Some(())
             }
         }
@@ -123,20 +116,23 @@ impl Decoder<'_, '_> {
 
     /// Decodes a whole text into the start of `out`, dropping any unfinished one. The rest of `out`
     /// may be overwritten. If `out` fills up, go on with [`finish`](Self::finish).
+    #[inline(always)]
     pub fn decode<'o, I: Copy + Into<u32>>(&mut self, ids: &[I], out: &'o mut [u8]) -> Result<&'o str, DecodeError> {
         self.reset();
         self.finish(ids, out)
     }
 
     /// Takes the next ids of a text, and returns the characters that they complete.
+    #[inline(always)]
     pub fn feed<'o, I: Copy + Into<u32>>(&mut self, ids: &[I], out: &'o mut [u8]) -> Result<&'o str, DecodeError> {
-        self.run(ids, false, out).map(|len| as_text(out, len))
+        self.run(self.tables, ids, false, out).map(|len| as_text(out, len))
     }
 
     /// Takes the last ids of a text, which may be none. A character that is cut short becomes U+FFFD.
     /// The next call after it succeeds starts a new text.
+    #[inline(always)]
     pub fn finish<'o, I: Copy + Into<u32>>(&mut self, ids: &[I], out: &'o mut [u8]) -> Result<&'o str, DecodeError> {
-        self.run(ids, true, out).map(|len| as_text(out, len))
+        self.run(self.tables, ids, true, out).map(|len| as_text(out, len))
     }
 
     /// [`decode`](Self::decode) onto the end of a `heapless::String`.
@@ -169,7 +165,12 @@ impl Decoder<'_, '_> {
         let (mut read, mut written) = (0, 0);
         loop {
             let len = buffer.len().min(room - written);
-            let result = self.run(ids.get(read..).unwrap_or_default(), true, buffer.get_mut(..len).unwrap_or_default());
+            let result = self.run(
+                self.tables,
+                ids.get(read..).unwrap_or_default(),
+                true,
+                buffer.get_mut(..len).unwrap_or_default(),
+            );
             let (len, stop) = result.map_or_else(|error| (error.written, Some(error)), |len| (len, None));
             writer.write_str(as_text(&buffer, len)).map_err(|_| DecodeError {
                 cause: DecodeCause::Writer,
@@ -184,39 +185,56 @@ impl Decoder<'_, '_> {
         }
     }
 
+    /// `tables` is the decoder's own. As an argument, it can be found to be a constant.
     #[inline(never)]
-    fn run<I: Copy + Into<u32>>(&mut self, ids: &[I], last: bool, out: &mut [u8]) -> Result<usize, DecodeError> {
-        let (mut rest, mut written) = (ids, 0);
+    fn run<I: Copy + Into<u32>>(
+        &mut self,
+        tables: &Detokenizer<'_>,
+        ids: &[I],
+        last: bool,
+        out: &mut [u8],
+    ) -> Result<usize, DecodeError> {
+        let (mut read, mut written) = (0, 0);
         loop {
-            (rest, written) = self.copy_plain(rest, out, written);
-            let id = rest.first().map(|&id| id.into());
-            if id.is_some() || last {
-                let read = ids.len() - rest.len();
-                self.write(id, out, &mut written).map_err(|cause| DecodeError { cause, read, written })?;
+            let (rest, room) = (ids.get(read..).unwrap_or_default(), out.get_mut(written..).unwrap_or_default());
+            let (count, len) = self.copy_plain(tables, rest, room);
+            (read, written) = (read + count, written + len);
+            let id = ids.get(read).map(|&id| id.into());
+            if id.is_none() && last && self.state.partial_len == 0 {
+                self.reset();
+            } else if id.is_some() || last {
+                self.write(tables, id, out, &mut written).map_err(|cause| DecodeError { cause, read, written })?;
             }
-            let Some(later) = rest.get(1..) else { return Ok(written) };
-            rest = later;
+            if id.is_none() {
+                return Ok(written);
+            }
+            read += 1;
         }
     }
 
-    /// Copies tokens while they need no rule but a space before them. Returns the rest, and the new length.
+    /// Copies tokens while they need no rule but a space before them.
     #[inline(always)]
-    fn copy_plain<'i, I: Copy + Into<u32>>(&self, ids: &'i [I], out: &mut [u8], written: usize) -> (&'i [I], usize) {
-        let (tables, state) = (self.tables, &self.state);
+    fn copy_plain<I: Copy + Into<u32>>(&self, tables: &Detokenizer<'_>, ids: &[I], out: &mut [u8]) -> plain::Copied {
+        let state = &self.state;
         let is_settled = state.has_token && state.past_start && state.partial_len == 0 && self.resumed == 0;
         match &tables.source {
             Source::Tables(texts) if is_settled && tables.style & (style::TRIM | style::COLLAPSE_REPEATS) == 0 => {
-                let hard = shape::PARTIAL | shape::MISSING | if self.skips_specials { shape::SPECIAL } else { 0 };
-                plain::copy_tokens(texts, tables.id_count, hard, ids, out, written)
+                plain::copy_text(texts, if self.skips_specials { shape::SPECIAL } else { 0 }, ids, out)
             }
-            _ => (ids, written),
+            _ => (0, 0),
         }
     }
 
     /// Writes one token by every rule, or with no id, ends the text.
     #[inline(never)]
-    fn write(&mut self, id: Option<u32>, out: &mut [u8], written: &mut usize) -> Result<(), DecodeCause> {
-        let Self { tables, state, resumed, skips_specials } = *self;
+    fn write(
+        &mut self,
+        tables: &Detokenizer<'_>,
+        id: Option<u32>,
+        out: &mut [u8],
+        written: &mut usize,
+    ) -> Result<(), DecodeCause> {
+        let Self { state, resumed, skips_specials, .. } = *self;
         let mut writer = Writer { state, style: tables.style, out, written: *written, skip: resumed, is_full: false };
         match id {
             None => {
@@ -247,7 +265,16 @@ impl Decoder<'_, '_> {
     }
 }
 
+/// `bytes` as text, or how many of them are.
+#[inline(always)]
+fn as_str(bytes: &[u8]) -> Result<&str, usize> {
+    #[cfg(all(target_pointer_width = "64", any(unix, windows)))]
+    return simdutf8::compat::from_utf8(bytes).map_err(|error| error.valid_up_to());
+    #[cfg(not(all(target_pointer_width = "64", any(unix, windows))))]
+    str::from_utf8(bytes).map_err(|error| error.valid_up_to())
+}
+
 /// Only damaged tables make the bytes invalid, and then there is no text.
 fn as_text(out: &[u8], len: usize) -> &str {
-    str::from_utf8(first(out, len)).unwrap_or_default()
+    as_str(first(out, len)).unwrap_or_default()
 }

@@ -1,72 +1,142 @@
-//! Decoding's hot loop, for tokens that are whole characters and need no rule but a space before them.
+//! Decoding's hot loops, for tokens that need no rule but a space before them.
 
+use super::as_str;
 use super::texts::{Text, Texts};
 use crate::encode::work::copy;
-use crate::format::cursor::first;
-use crate::format::flags::shape;
+use crate::format::MAX_PARENT_DEPTH;
+use crate::format::cursor::{first, from};
+use crate::format::flags::{form, shape};
+use crate::rolled::at_opaque;
+use crate::utf8;
 
 /// Short tokens are copied as this many bytes, whatever their length.
 const BLOCK: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };
+const OVER_BLOCK: u32 = if BLOCK == 16 { form::NOT_MEDIUM } else { form::NOT_SHORT };
+/// This many tokens that may be parts of characters are copied before they are checked.
+const UNCHECKED_IDS: usize = if cfg!(target_pointer_width = "64") { 256 } else { 32 };
 
-/// Writes `text` at `at`, unless it has one of the flags `hard` or does not fit. Returns where it ends.
-#[inline(always)]
-fn copy_text(text: Text<'_>, hard: u8, out: &mut [u8], at: usize) -> Option<usize> {
-    if text.flags & hard != 0 {
-        return None;
-    }
-    let (room, spaces) = (out.get_mut(at..)?, usize::from(text.flags & shape::SPACED));
-    if let (Some(place), Some(from), ..=BLOCK) =
-        (room.first_chunk_mut::<{ BLOCK + 1 }>(), text.bytes.first_chunk::<BLOCK>(), text.len)
+/// How many ids were copied, and how many bytes that made.
+pub type Copied = (usize, usize);
+
+/// Copies short tokens, up to one that has any of the flags `hard`.
+#[inline(never)]
+fn copy_short<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: &mut [u8]) -> Copied {
+    let hard = u32::from(hard | shape::EXTRA) << form::FLAGS_SHIFT | OVER_BLOCK;
+    let (encoding, out_len, mut room, mut rest) = (at_opaque(texts.encoding), out.len(), out, ids);
+    while let [id, later @ ..] = rest
+        && let Some((offset, form)) = texts.locate((*id).into()).filter(|(_, form)| form & hard == 0)
+        && let Some(bytes) = from(encoding, offset).first_chunk::<BLOCK>()
+        && let Some(place) = room.first_chunk_mut::<17>()
     {
-        place[0] = b' ';
-        *place.get_mut(spaces..)?.first_chunk_mut()? = *from;
-    } else if !copy_exactly(first(text.bytes, text.len), spaces, room) {
-        return None;
+        let mut spaces = 0;
+        if texts.has_spaced {
+            (place[0], spaces) = (b' ', usize::from((form >> form::FLAGS_SHIFT) as u8 & shape::SPACED));
+        }
+        if let Some(place) = place.get_mut(spaces..).and_then(<[u8]>::first_chunk_mut) {
+            *place = *bytes;
+        }
+        (rest, room) = (later, room.get_mut(spaces + form as usize % 16..).unwrap_or_default());
     }
-    Some(at + spaces + text.len)
+    (ids.len() - rest.len(), out_len - room.len())
 }
 
-#[cold]
+/// The same for tokens that are kept as their parents, and whose leaves are all single bytes.
 #[inline(never)]
-fn copy_exactly(text: &[u8], spaces: usize, room: &mut [u8]) -> bool {
-    copy(b" ", room) == 1
-        && !text.is_empty()
-        && room.get_mut(spaces..).is_some_and(|room| copy(text, room) == text.len())
+fn copy_leaves<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: &mut [u8]) -> Copied {
+    let hard_bits = if hard & shape::PARTIAL == 0 { 0 } else { 0x80 };
+    let (bytes, mut waiting) = (at_opaque(texts.leading_bytes), [0; MAX_PARENT_DEPTH]);
+    let (room, mut places) = (out.len(), out.iter_mut());
+    let mut spell = |mut id: u32| {
+        let mut depth = 0;
+        loop {
+            let (byte, next) = match bytes.get(id as usize) {
+                Some(&byte) => {
+                    depth = usize::wrapping_sub(depth, 1);
+                    (byte, waiting.get(depth).copied())
+                }
+                None => {
+                    let (left, right) = texts.parents_of(id)?;
+                    let Some(&byte) = bytes.get(left as usize) else {
+                        (*waiting.get_mut(depth)?, id, depth) = (right, left, depth + 1);
+                        continue;
+                    };
+                    (byte, Some(right))
+                }
+            };
+            *places.next().filter(|_| byte & hard_bits == 0)? = byte;
+            let Some(next) = next else { return Some(places.len()) };
+            id = next;
+        }
+    };
+    let (mut read, mut left) = (0, room);
+    while let Some(less) = ids.get(read).and_then(|&id| spell(id.into())) {
+        (read, left) = (read + 1, less);
+    }
+    (read, room - left)
+}
+
+/// Copies a token of any length and kind, unless it is empty or has any of the flags `hard`.
+#[inline(never)]
+fn copy_any(texts: &Texts<'_>, id: u32, hard: u8, out: &mut [u8]) -> Option<usize> {
+    let mut at = 0;
+    texts.for_parts(id, &mut |Text { bytes, flags }| {
+        *out.get_mut(at).filter(|_| flags & hard == 0 && !bytes.is_empty())? = b' ';
+        at += usize::from(flags & shape::SPACED);
+        at += copy(bytes, out.get_mut(at..at + bytes.len())?);
+        Some(())
+    })?;
+    Some(at)
 }
 
 #[inline(never)]
-fn copy_leaves(texts: &Texts<'_>, id: u32, hard: u8, out: &mut [u8], at: usize) -> Option<usize> {
-    texts.parts(id).try_fold(at, |at, text| copy_text(text?, hard, out, at))
+fn copy_tokens<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: &mut [u8]) -> Copied {
+    let (mut read, mut written) = (0, 0);
+    loop {
+        let (rest, room) = (ids.get(read..).unwrap_or_default(), out.get_mut(written..).unwrap_or_default());
+        let (count, len) = match (texts.has_parents(), texts.leading_bytes) {
+            (false, _) => copy_short(texts, hard, rest, room),
+            (true, []) => (0, 0),
+            (true, _) => copy_leaves(texts, hard, rest, room),
+        };
+        (read, written) = (read + count, written + len);
+        let Some(len) = ids.get(read).and_then(|&id| copy_any(texts, id.into(), hard, out.get_mut(written..)?)) else {
+            return (read, written);
+        };
+        (read, written) = (read + 1, written + len);
+    }
 }
 
+/// Copies tokens that may be parts of characters, and keeps those that make whole ones.
 #[inline(always)]
-fn copy_while<I: Copy + Into<u32>>(
-    mut ids: &[I],
-    mut at: usize,
-    mut copy: impl FnMut(u32, usize) -> Option<usize>,
-) -> (&[I], usize) {
-    while let [id, later @ ..] = ids
-        && let Some(end) = copy((*id).into(), at)
-    {
-        (ids, at) = (later, end);
+fn copy_checked<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: &mut [u8]) -> Copied {
+    let (mut read, mut written) = copy_tokens(texts, hard, ids.get(..UNCHECKED_IDS).unwrap_or(ids), out);
+    let valid = first(out, as_str(first(out, written)).map_or_else(|len| len, str::len));
+    while written > valid.len() || !utf8::is_boundary(valid, written) {
+        let Some(&id) = ids.get(read.wrapping_sub(1)) else { return (0, 0) };
+        texts.for_parts(id.into(), &mut |Text { bytes, flags }| {
+            written = written.saturating_sub(usize::from(flags & shape::SPACED) + bytes.len());
+            Some(())
+        });
+        read -= 1;
     }
-    (ids, at)
+    (read, written)
 }
 
-/// Copies tokens from `at` on, up to one that is not plain. Returns the rest, and where the text ends.
-#[inline(never)]
-pub fn copy_tokens<'i, I: Copy + Into<u32>>(
-    texts: &Texts<'_>,
-    id_count: u32,
-    hard: u8,
-    ids: &'i [I],
-    out: &mut [u8],
-    at: usize,
-) -> (&'i [I], usize) {
-    let known = |id: u32| Some(id).filter(|&id| id < id_count);
-    if texts.has_parents() {
-        copy_while(ids, at, |id, at| copy_leaves(texts, known(id)?, hard, out, at))
-    } else {
-        copy_while(ids, at, |id, at| copy_text(texts.at_place(known(id)?)?, hard, out, at))
+/// Copies whole characters, up to a token that has any of the flags `hard` or needs a rule.
+#[inline(always)]
+pub fn copy_text<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: &mut [u8]) -> Copied {
+    let (mut read, mut written) = (0, 0);
+    loop {
+        let (rest, room) = (ids.get(read..).unwrap_or_default(), out.get_mut(written..).unwrap_or_default());
+        let (whole, whole_len) = copy_tokens(texts, hard | shape::PARTIAL, rest, room);
+        // One id alone is seldom a character, and is what a model's output comes as.
+        let (checked, checked_len) = match rest.get(whole..) {
+            Some(rest @ [_, _, ..]) => copy_checked(texts, hard, rest, room.get_mut(whole_len..).unwrap_or_default()),
+            _ => (0, 0),
+        };
+        (read, written) = (read + whole + checked, written + whole_len + checked_len);
+        if checked == 0 {
+            return (read, written);
+        }
     }
 }

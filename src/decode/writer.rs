@@ -1,6 +1,7 @@
 //! Puts tokens together into whole characters, by the vocabulary's rules for spaces.
 
 use super::texts::Text;
+use crate::encode::work::copy;
 use crate::format::MAX_TOKEN_BYTES;
 use crate::format::cursor::{first, from};
 use crate::format::flags::{shape, style};
@@ -54,8 +55,7 @@ impl Writer<'_> {
             self.skip = self.skip.saturating_sub(char.len());
         } else if let Some(place) = self.out.get_mut(self.written..self.written + char.len()).filter(|_| !self.is_full)
         {
-            place.iter_mut().zip(char).for_each(|(to, from)| *to = *from);
-            self.written += char.len();
+            self.written += copy(char, place);
         } else {
             self.is_full = true;
         }
@@ -117,7 +117,7 @@ impl Writer<'_> {
 
     /// Writes a token, or a later part of one. `prefix` marks WordPiece's continuations.
     pub fn text(&mut self, text: Text<'_>, starts_token: bool, prefix: &[u8]) {
-        let mut bytes = first(text.bytes, text.len);
+        let mut bytes = text.bytes;
         let has_markers = text.flags & (shape::LITERAL | shape::BYTE) == 0;
         if text.flags & shape::BYTE == 0 && self.has(style::REPLACES_EACH_BYTE) {
             self.end_character();

@@ -9,6 +9,7 @@ use crate::format::cursor::{first, from};
 use crate::front::full::{self, HEADROOM};
 use crate::front::{Full, Halt, Raw};
 use crate::info::Info;
+use crate::rolled::opaque;
 
 /// A splitter and a model that read the window.
 pub trait Segments {
@@ -110,6 +111,8 @@ fn fill<const STAGES: u32>(
     work: &mut Work<'_>,
     input: &mut Input<'_, '_>,
 ) -> Result<Halt, Stop> {
+    // Otherwise all their fields are copied to the stack.
+    let (work, input) = (opaque(work), opaque(input));
     let mut through_carry = work.state.carried > 0;
     loop {
         let (rest, carried) = (from(input.bytes, input.read), work.state.carried);

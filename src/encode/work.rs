@@ -87,6 +87,11 @@ impl Layout {
         self.carry + self.cells + self.window * if tracks { 1 + ORIGINS } else { 1 }
     }
 
+    /// Gives a carry and a window to a layout that has room for one word only.
+    pub fn around_word(self) -> Self {
+        Self { carry: 1, window: (self.window + 2).max(40), cells: 0 }
+    }
+
     /// Cuts `scratch` into carry, window, cells and origins, doubling all as often as it allows.
     #[inline(always)]
     pub fn divide(mut self, scratch: &mut [u32], tracks: bool) -> Option<[&mut [u32]; 4]> {

@@ -30,7 +30,9 @@ pub mod stage {
     pub const DROPS: u32 = 1 << 8;
     pub const CASED_PATTERN: u32 = 1 << 9;
     pub const WIDE_SCORES: u32 = 1 << 10;
-    pub const ALL: u32 = (1 << 11) - 1;
+    /// BPE has too few cells for two of its longest tokens, and merges those in half cells.
+    pub const HALF_CELLS: u32 = 1 << 11;
+    pub const ALL: u32 = (1 << 12) - 1;
 }
 
 /// Character classes of the word splitter.
@@ -160,6 +162,17 @@ pub mod shape {
     /// It is a fallback byte.
     pub const BYTE: u8 = 1 << 6;
     pub const MISSING: u8 = 1 << 7;
+}
+
+/// The second word of a shape: a length, a stride, these two flags, and then the [`shape`] flags.
+pub mod form {
+    pub const SIZE_BITS: u32 = 11;
+    pub const SIZE_MASK: u32 = (1 << SIZE_BITS) - 1;
+    /// The length is not from 1 to 8.
+    pub const NOT_SHORT: u32 = 1 << 22;
+    /// The length is not from 1 to 15.
+    pub const NOT_MEDIUM: u32 = 1 << 23;
+    pub const FLAGS_SHIFT: u32 = 24;
 }
 
 /// How tokens are put together.

@@ -23,6 +23,9 @@ pub const NO_ID: u32 = ID_MASK;
 /// The rank of a pair that does not merge. The values above it mark cells inside a symbol.
 pub const NO_MERGE: u32 = ID_MASK - 1024;
 
+/// With at most this many ids, BPE can keep one in half a cell.
+pub const HALF_CELL_IDS: u32 = u16::MAX as u32;
+
 /// In the grid of byte pairs: the pair does not merge.
 pub const GRID_NO_MERGE: u16 = u16::MAX - 1;
 /// In the grid of byte pairs: only the store knows.

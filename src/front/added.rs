@@ -176,7 +176,7 @@ impl<'a, const STAGES: u32> Added<'a, STAGES> {
 
 #[inline(never)]
 fn next_char(text: &[u8], closed: bool) -> Result<Option<(u32, usize)>, Undecided> {
-    match utf8::check(text) {
+    match utf8::check_shared(text) {
         Checked::Char(code, len) => Ok(Some((code, len))),
         Checked::CutShort if !closed => Err(Undecided),
         _ => Ok(None),

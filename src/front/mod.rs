@@ -42,7 +42,7 @@ impl Raw<'_> {
     #[inline(never)]
     fn char_at(&self, at: usize) -> Result<(u32, usize), Halt> {
         let rest = from(self.bytes, at);
-        let invalid = match utf8::check(rest) {
+        let invalid = match utf8::check_shared(rest) {
             Checked::Char(code, len) => return Ok((code, len)),
             Checked::CutShort if !self.closed => return Err(Halt::NeedsInput),
             Checked::CutShort if rest.is_empty() => return Err(Halt::Boundary),

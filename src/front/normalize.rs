@@ -101,7 +101,7 @@ impl<'a, const STAGES: u32> Normalizer<'a, STAGES> {
         // A character is settled once the next one is known not to join it.
         let (mut at, mut settled) = (0, 0);
         while let Some(char) = from(text, at).first_chunk::<4>()
-            && let Checked::Char(code, len) = utf8::check(char)
+            && let Checked::Char(code, len) = utf8::check_shared(char)
             && let action = self.actions.get(code)
             && let traits = if action == 0 { STABLE } else { self.traits.at(action) }
             && traits & (JOINS | CLASS) == 0

@@ -1,11 +1,12 @@
 //! Trims, collapses and marks spaces, as SentencePiece and its tokenizer.json spellings do.
 
 use crate::format::MARKER;
+use crate::format::cursor::from;
 use crate::format::flags::spaces::{
     ANY_IS_SPACE, COLLAPSE, MARKER_IS_SPACE, TRIM_ANY, TRIM_END, TRIM_MARKER, TRIM_START,
 };
 use crate::rolled::rolled;
-use crate::utf8;
+use crate::utf8::{self, Checked};
 
 #[derive(Clone, Copy)]
 pub struct Spaces {
@@ -29,7 +30,7 @@ impl Spaces {
     pub fn rewrite(&mut self, flags: u32, text: &mut [u8]) -> usize {
         let has = |flag: u32| flags & flag != 0;
         let (mut at, mut len) = (0, 0);
-        while let Some((code, read)) = utf8::read(text, at) {
+        while let Checked::Char(code, read) = utf8::check_shared(from(text, at)) {
             at += read;
             let is_white = utf8::is_white_space(code);
             let is_space = code == u32::from(b' ') || is_white && has(ANY_IS_SPACE);

@@ -28,6 +28,8 @@ pub struct BpeModel<'a, S, const CHARS: bool, const STAGES: u32> {
     id_count: u32,
     /// Some bytes or characters have no token, and are left out.
     drops: bool,
+    /// The least scratch space has cells for only one of the longest tokens.
+    has_few_cells: bool,
 }
 
 impl<'a, S: Copy, const CHARS: bool, const STAGES: u32> BpeModel<'a, S, CHARS, STAGES> {
@@ -37,6 +39,7 @@ impl<'a, S: Copy, const CHARS: bool, const STAGES: u32> BpeModel<'a, S, CHARS, S
             spelling: Spelling::read(cursor),
             id_count: cursor.number(),
             drops: cursor.number() != 0,
+            has_few_cells: cursor.number() != 0,
         }
     }
 }
@@ -70,12 +73,40 @@ impl<S: Merges, const CHARS: bool, const STAGES: u32> BpeModel<'_, S, CHARS, STA
         STAGES & stage::DROPS != 0 && self.drops
     }
 
+    /// Whether a span can be twice as long as the cells, and may need to be.
+    #[inline(always)]
+    fn halves_cells(&self, work: &Work<'_>) -> bool {
+        STAGES & stage::HALF_CELLS != 0 && !CHARS && self.has_few_cells && 2 * work.cells.len() < AMPLE_SPAN
+    }
+
+    /// Merges `len` bytes of the window from `start`, and returns how many tokens they make.
+    #[inline(always)]
+    fn merge(&self, work: &mut Work<'_>, start: usize, len: usize) -> usize {
+        match self.halves_cells(work) && len > work.cells.len() & !3 {
+            true => self.merger.encode_by_ids(from(work.bytes, start), len, work.cells),
+            false => self.merger.encode(from(work.bytes, start), len, work.cells),
+        }
+    }
+
     /// Whether the last token given out and the `first_len` bytes after it stay apart.
     fn seam_holds(&self, work: &mut Work<'_>, first_len: usize) -> bool {
         let kept = usize::from(work.state.kept);
-        let count =
-            self.merger.encode(from(work.bytes, work.state.start.wrapping_sub(kept)), kept + first_len, work.cells);
-        count == 2 && work.cells.first().is_some_and(|&first| cell::parts(first).1 == kept)
+        self.merge(work, work.state.start.wrapping_sub(kept), kept + first_len) == 2
+            && work.cells.first().is_some_and(|&first| cell::parts(first).1 == kept)
+    }
+
+    /// Where the next span ends, once it has only what there are tokens for.
+    #[inline(always)]
+    fn span_end(&self, work: &mut Work<'_>, end: usize, span: usize) -> usize {
+        loop {
+            let mut span_end = end.min(work.state.start + span);
+            while CHARS && span_end < end && span_end > work.state.start && !utf8::is_boundary(work.bytes, span_end) {
+                span_end -= rolled(1);
+            }
+            if !(self.drops() && self.drop_missing(work, span_end)) {
+                return span_end;
+            }
+        }
     }
 
     /// Gives out the tokens of the next span that are settled, and returns where they end.
@@ -83,39 +114,43 @@ impl<S: Merges, const CHARS: bool, const STAGES: u32> BpeModel<'_, S, CHARS, STA
     #[inline(never)]
     fn divide_long(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<usize, Stop> {
         let wanted = AMPLE_SPAN.max(self.merger.store.longest() * 4).max(work.cells.len() / AMPLE_SPAN);
-        let span = work.cells.len().min(wanted).min(cell::POSITIONS) & !3;
-        let before = work.state.start;
-        let mut span_end;
-        loop {
-            span_end = end.min(work.state.start + span);
-            while CHARS && span_end < end && span_end > work.state.start && !utf8::is_boundary(work.bytes, span_end) {
-                span_end -= rolled(1);
+        let usual = work.cells.len().min(wanted).min(cell::POSITIONS) & !3;
+        let (before, mut span, mut has_seam) = (work.state.start, usual, work.state.kept > 0);
+        let is_long = |len: usize| len > usual / 4;
+        let (start, len, is_last, count) = loop {
+            let span_end = self.span_end(work, end, span);
+            let start = work.state.start;
+            let (len, is_last) = (span_end.saturating_sub(start), complete && span_end == end);
+            if !is_last && (end.saturating_sub(start) < span || len == 0) {
+                return if start > before { Ok(start) } else { Err(Stop::NeedsScratch) };
             }
-            if !(self.drops() && self.drop_missing(work, span_end)) {
-                break;
+            let count = self.merge(work, start, len);
+            let tokens = work.cells.get(..count).unwrap_or_default();
+            if self.halves_cells(work)
+                && (span == usual && !is_last)
+                && tokens.iter().any(|&token| rolled(is_long(cell::parts(token).1)))
+            {
+                span = 2 * usual;
+                continue;
             }
-        }
-        let start = work.state.start;
-        let (len, is_last) = (span_end.saturating_sub(start), complete && span_end == end);
-        if !is_last && (end.saturating_sub(start) < span || len == 0) {
-            return if start > before { Ok(start) } else { Err(Stop::NeedsScratch) };
-        }
-        let mut count = self.merger.encode(from(work.bytes, start), len, work.cells);
-        // A seam with the token that the last span had there was checked by that span.
-        if let Some(&first) = work.cells.first().filter(|&&first| work.state.kept > 0 && first != work.state.memo[0])
-            && count > 0
-        {
-            if !self.seam_holds(work, cell::parts(first).1) {
-                return Err(Stop::NeedsRestart);
+            // A seam with the token that the last span had there was checked by that span.
+            match work.cells.first() {
+                Some(&first) if has_seam && count > 0 && first != work.state.memo[0] => {
+                    if !self.seam_holds(work, cell::parts(first).1) {
+                        return Err(Stop::NeedsRestart);
+                    }
+                    has_seam = false;
+                }
+                _ => break (start, len, is_last, count),
             }
-            count = self.merger.encode(from(work.bytes, start), len, work.cells);
-        }
+        };
         let (mut given, mut given_len, mut last_len) = (count, len, 0);
-        if !is_last {
+        let has_all = !self.halves_cells(work) || len <= usual;
+        if !is_last || !has_all && count > 2 {
             (given, given_len) = (0, 0);
-            for &token in work.cells.get(..count).unwrap_or_default() {
+            for &token in work.cells.iter().take(count) {
                 let token_len = cell::parts(token).1;
-                if given > 0 && given_len + token_len > len / 2 {
+                if given > 0 && (given_len + token_len > len / 2 || !has_all) {
                     work.state.memo[0] = token;
                     break;
                 }

@@ -138,12 +138,12 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
     /// Gives the symbol at `left` the rank of `merged`.
     #[inline(always)]
     fn rank(&self, cells: &mut [u32], left: usize, merged: Option<u32>) {
-        let value = match merged {
-            None => UNMERGEABLE,
-            Some(value) if value < self.store.flag() => cell::new(value, left),
-            Some(value) => cell::new(self.flagged_rank(value), left),
-        };
-        set(cells, left, value);
+        set(cells, left, merged.map_or(UNMERGEABLE, |value| cell::new(self.rank_of(value), left)));
+    }
+
+    #[inline(always)]
+    pub fn rank_of(&self, value: u32) -> u32 {
+        if value < self.store.flag() { value } else { self.flagged_rank(value) }
     }
 
     #[cold]

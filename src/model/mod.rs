@@ -3,6 +3,7 @@
 pub mod bpe;
 mod float;
 mod merge;
+mod merge_ids;
 pub mod unigram;
 pub mod word;
 pub mod word_piece;

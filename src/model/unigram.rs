@@ -13,7 +13,7 @@ use crate::encode::work::{Work, slide};
 use crate::format::cursor::{Cursor, from, word_at};
 use crate::format::flags::stage;
 use crate::format::{ID_MASK, NO_ID};
-use crate::rolled::rolled;
+use crate::rolled::{opaque, rolled};
 use crate::store::Lookup;
 use crate::store::packed::Packed;
 use crate::store::reach::Reach;
@@ -77,12 +77,13 @@ impl Lattice<'_> {
     /// The last position that every path that can still win goes through.
     fn agreed(&self, reach: usize) -> usize {
         let done = *self.done as usize;
-        let mut agreed = done;
-        for at in (done + 1..done + reach + 1).filter(|&at| at <= *self.known as usize && self.last_token(at) != 0) {
-            let mut other = self.before(at);
-            while other != agreed && agreed > 0 {
-                if other > agreed { other = self.before(other) } else { agreed = self.before(agreed) }
+        let (mut agreed, mut at) = (done, (done + reach).min(*self.known as usize));
+        while at > done {
+            let mut other = if self.last_token(at) == 0 { agreed } else { at };
+            while other != agreed {
+                (other, agreed) = (self.before(other.max(agreed)), other.min(agreed));
             }
+            at = opaque(at - 1);
         }
         agreed
     }
@@ -163,13 +164,13 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
     fn advance(&self, lattice: &mut Lattice<'_>, text: &[u8], at: usize, end: usize) -> Option<usize> {
         let mut here = *lattice.score(at)?;
         if !self.sums_wide() && magnitude(here) > RESET_BEYOND.to_bits() {
-            for [score, _] in lattice.ring.iter_mut() {
-                *score = add_f32(*score, here[0] ^ 1 << 31);
+            for [score, _] in opaque(&mut *lattice.ring) {
+                *score = rolled(add_f32(*score, here[0] ^ 1 << 31));
             }
             here = ZERO;
         }
         let (text, most) = (from(text, at), end - at);
-        let char_len = utf8::read(text, 0)?.1.min(most);
+        let char_len = utf8::len(*text.first()?).min(most);
         let longest = self.reach.limit(text, most).min(self.tokens.longest()).min(cell::POSITIONS - 1);
         let probe = self.tokens.quick();
         let id_of = |value: u32| value & !self.tokens.flag() & ID_MASK;
@@ -192,6 +193,7 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         Some(char_len)
     }
 
+    #[inline(never)]
     fn search(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Option<usize> {
         let (text, len) = (from(work.bytes, work.state.start), end.checked_sub(work.state.start)?);
         let reach = self.tokens.longest().clamp(4, cell::POSITIONS);
@@ -248,7 +250,7 @@ impl<const STAGES: u32> Model for UnigramModel<'_, STAGES> {
         Some(id)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn divide(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<Divided, Stop> {
         self.search(work, end, complete).map(|end| Divided::Tokens { end }).ok_or(Stop::NeedsScratch)
     }

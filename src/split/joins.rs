@@ -64,7 +64,7 @@ impl Splitter for Joins<'_> {
 
     #[inline(always)]
     fn quick(&self) -> impl Fn(&[u8; HEAD]) -> Option<(usize, usize)> {
-        let joins = opaque(*self);
+        let joins = Self { classes: opaque(self.classes), followers: opaque(self.followers) };
         identity(
             #[inline(always)]
             move |head: &[u8; HEAD]| {

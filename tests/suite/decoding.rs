@@ -8,7 +8,8 @@ use crate::support::*;
 
 /// The ids of a text, or any ids, which cut characters short.
 fn some_ids(rng: &mut Rng, compiled: &Compiled) -> Vec<u32> {
-    let mut ids = encode(compiled, PLAIN.recognize_specials(true), &tricky_text(rng, 10));
+    let text = if rng.u8(..10) == 0 { long_text(rng) } else { tricky_text(rng, 10) };
+    let mut ids = encode(compiled, PLAIN.recognize_specials(true), &text);
     if rng.bool() {
         rng.shuffle(&mut ids);
     }
@@ -41,7 +42,7 @@ fn steps_and_buffers_of_any_size_give_the_same_text() {
         let detokenizer = compiled.ftk().detokenizer().unwrap();
         for mut rng in trials(300) {
             let (ids, skips) = (some_ids(&mut rng, compiled), rng.bool());
-            let (mut decoder, mut whole) = (detokenizer.decoder().skip_specials(skips), [0; 2048]);
+            let (mut decoder, mut whole) = (detokenizer.decoder().skip_specials(skips), vec![0; 64 * ids.len() + 8]);
             let wanted = decoder.decode(&ids, &mut whole).unwrap();
             assert_eq!(in_steps(&mut decoder, &ids, &mut rng), wanted, "{name} on {ids:?}");
             assert_eq!(decode_with(compiled, skips, &ids), wanted);

@@ -23,4 +23,5 @@ mod spans;
 mod streaming;
 mod training;
 mod unicode;
+mod word_engines;
 mod words;

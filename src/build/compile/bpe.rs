@@ -194,6 +194,10 @@ impl<'d> Tables<'d> {
         super::grid::write(&merged.collect::<Vec<_>>(), grid_bytes, self.is_chars, writer);
         writer.bits(self.byte_fallback);
         writer.bits(&self.parts);
-        writer.numbers([self.origins.len() as u32, self.drops.into()]);
+        writer.numbers([
+            self.origins.len() as u32,
+            self.drops.into(),
+            super::scratch::halves_cells(self.definition).into(),
+        ]);
     }
 }

@@ -4,9 +4,9 @@ use std::prelude::v1::*;
 
 use super::packed::Placed;
 use super::writer::{BitsPlace, Interner, Writer, bits_for};
-use crate::build::definition::Definition;
+use crate::build::definition::{Definition, Token};
 use crate::build::error::{Result, ensure};
-use crate::format::flags::shape;
+use crate::format::flags::{form, shape};
 
 /// How a store that keeps parents finds its leaves.
 #[derive(Default)]
@@ -62,8 +62,10 @@ pub fn write(definition: &Definition, placed: &Placed, leaves: Option<Leaves>) -
         };
         extra.extend_from_slice(bytes);
         records.extend_from_slice(&(offset as u32).to_le_bytes());
-        records.extend_from_slice(&(shape.len as u16).to_le_bytes());
-        records.extend_from_slice(&[gap as u8, shape.flags]);
+        let unless_within = |most: usize, flag: u32| if (1..=most).contains(&shape.len) { 0 } else { flag };
+        let sizes = shape.len as u32 | ((shape.len + gap) as u32) << form::SIZE_BITS;
+        let kinds = unless_within(8, form::NOT_SHORT) | unless_within(15, form::NOT_MEDIUM);
+        records.extend_from_slice(&(sizes | kinds | u32::from(shape.flags) << form::FLAGS_SHIFT).to_le_bytes());
     }
     let shape_bits = bits_for(shapes.values.len() as u32 - 1);
     let slot_bits = bits_for(places.iter().map(|&(slot, _)| slot).max().unwrap_or(0));
@@ -77,5 +79,11 @@ pub fn write(definition: &Definition, placed: &Placed, leaves: Option<Leaves>) -
     writer.number(shape_bits);
     writer.bits(&places.iter().map(|&(slot, shape)| slot << shape_bits | shape).collect::<Vec<_>>());
     writer.numbers([leaves.parents.width, leaves.parents.offset as u32, leaves.parents.len as u32, leaves.mark]);
+    let single_bytes = definition.tokens.iter().map_while(|token| match token.as_ref()? {
+        Token { text, shape: 0 | shape::LITERAL, .. } if text.len() == 1 && leaves.parents.len > 0 => Some(text[0]),
+        _ => None,
+    });
+    writer.blob(&single_bytes.collect::<Vec<_>>());
+    writer.number(shapes.values.iter().any(|shape| shape.flags & shape::SPACED != 0).into());
     Ok(writer.bytes)
 }

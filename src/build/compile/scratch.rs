@@ -2,7 +2,8 @@
 
 use std::prelude::v1::*;
 
-use crate::build::definition::{Definition, Model};
+use crate::build::definition::{Bpe, Definition, Model, Units};
+use crate::format::HALF_CELL_IDS;
 use crate::format::flags::{added, mode};
 
 /// Sizes in words.
@@ -17,6 +18,25 @@ pub struct Scratch {
 const UNIGRAM_WORDS: usize = 280;
 /// BPE gets room for runs of its longest ASCII token, such as spaces or dashes, up to this length.
 const LONGEST_RUN_TOKEN: usize = 128;
+/// Shorter tokens would save little RAM, and longer ones would be too slow.
+const HALVED_RUN_TOKENS: std::ops::Range<usize> = 64..100;
+
+fn longest_key(definition: &Definition, wanted: impl Fn(&[u8]) -> bool) -> usize {
+    definition.keys().map(|(_, key)| key).filter(|key| wanted(key)).map(<[u8]>::len).max().unwrap_or(0)
+}
+
+/// The length of the BPE tokens whose runs get room.
+fn run_token(definition: &Definition) -> usize {
+    let (ascii, longest) = (longest_key(definition, <[u8]>::is_ascii), longest_key(definition, |_| true));
+    ascii.max(longest.min(64)).clamp((3 * longest).clamp(16, 32), LONGEST_RUN_TOKEN)
+}
+
+/// Whether BPE gets cells for one such token, and not for two.
+pub fn halves_cells(definition: &Definition) -> bool {
+    matches!(&definition.model, Model::Bpe(Bpe { units: Units::Bytes(_), .. }))
+        && definition.tokens.len() <= HALF_CELL_IDS as usize
+        && HALVED_RUN_TOKENS.contains(&run_token(definition))
+}
 
 pub fn choose(definition: &Definition) -> Scratch {
     // White space before a token that takes it is held back with the token.
@@ -41,7 +61,7 @@ pub fn choose(definition: &Definition) -> Scratch {
         _ => (definition.chars.longest_rule.max(8) + 4, 40),
     };
     let spare = 4 + written + longest_added(true);
-    let longest = definition.keys().map(|(_, key)| key.len()).max().unwrap_or(0);
+    let longest = longest_key(definition, |_| true);
     let carry = (ahead + longest_added(false)).div_ceil(4);
     let (window, cells) = match &definition.model {
         // Without a front there is only the word itself, and a lookup reads whole words of memory.
@@ -49,11 +69,11 @@ pub fn choose(definition: &Definition) -> Scratch {
             return Scratch { carry: 0, window: longest.max(12).div_ceil(4), cells: 0 };
         }
         Model::Words { .. } => ((longest + spare).max(160), 0),
-        Model::WordPiece { max_chars, .. } => (4 * (*max_chars as usize).min(256) + 4 + spare, 16),
+        Model::WordPiece { max_chars, .. } => (4 * (*max_chars as usize).min(256) + 4 + spare, 8),
         Model::Bpe(_) => {
-            let ascii = definition.keys().map(|(_, key)| key).filter(|key| key.is_ascii()).map(<[u8]>::len).max();
-            let token = ascii.unwrap_or(0).max(longest.min(64)).clamp((3 * longest).clamp(16, 32), LONGEST_RUN_TOKEN);
-            ((3 * token).max(longest) + spare, (2 * token).next_multiple_of(4))
+            let token = run_token(definition);
+            let cells = if halves_cells(definition) { token } else { 2 * token };
+            ((token + 2 * token.next_multiple_of(4)).max(longest) + spare, cells.next_multiple_of(4))
         }
         Model::Unigram(_) => {
             let fixed = 4 + 2 * (longest.max(4) + 1).next_power_of_two();

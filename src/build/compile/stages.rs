@@ -37,6 +37,7 @@ pub fn needed(definition: &Definition) -> u32 {
         (stage::TOKEN_FLAGS, definition.added.iter().any(|token| token.flags & !added::SPECIAL != 0)),
         (stage::DROPS, bpe.is_some_and(|bpe| drops(definition, bpe))),
         (stage::CASED_PATTERN, bpe.is_some_and(is_cased)),
+        (stage::HALF_CELLS, super::scratch::halves_cells(definition)),
         (stage::WIDE_SCORES, matches!(&definition.model, Model::Unigram(unigram) if unigram.sums_wide)),
     ];
     needs.into_iter().filter(|(_, is_needed)| *is_needed).map(|(stage, _)| stage).sum()

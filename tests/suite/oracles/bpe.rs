@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
 
@@ -75,6 +75,29 @@ fn ranked_tokens() {
             // tiktoken takes a piece that is a token whole.
             let symbols = if id(text).is_some() { vec![text.into()] } else { text.chars().map(String::from).collect() };
             merge_all(symbols, rank).iter().map(|symbol| id(symbol).unwrap_or(symbol.as_bytes()[0].into())).collect()
+        });
+    }
+}
+
+/// Tokens of 64 bytes and more are merged in half cells.
+#[test]
+fn runs_of_long_tokens() {
+    for mut rng in trials(20) {
+        let (mut tokens, mut merges) = random_merges(&mut rng, "abc");
+        let mut run = String::from(*pick(&mut rng, &["a", "b"]));
+        while run.len() < 64 {
+            merges.push((run.clone(), run.clone()));
+            run = run.repeat(2);
+            tokens.extend(Some(run.clone()).filter(|run| !tokens.contains(run)));
+        }
+        let mut seen = HashSet::new();
+        merges.retain(|merge| seen.insert(merge.clone()));
+        let model = json!({"vocab": id_map(&tokens), "merges": merges});
+        let file = json!({"pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": false}, "model": model});
+        let rank = |left: &str, right: &str| merges.iter().position(|merge| merge.0 == left && merge.1 == right);
+        compare(open_json(&file).unwrap(), &mut rng, "aabbc", |text| {
+            let symbols = merge_all(text.chars().map(String::from).collect(), rank);
+            symbols.iter().map(|symbol| id_of(&tokens, symbol).unwrap()).collect()
         });
     }
 }
