@@ -8,24 +8,24 @@ use crate::rolled::rolled;
 use crate::split::of_byte;
 use crate::utf8::{self, Checked};
 
-/// Copies the ASCII that starts `text` into `room`, and returns its length.
+/// Copies the ASCII that starts `text` into `room`, and perhaps a little more. Returns its length.
 #[inline(always)]
 pub fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
     const STEP: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };
     let mut copied = 0;
-    for (&from, to) in text.as_chunks::<STEP>().0.iter().zip(room.as_chunks_mut::<STEP>().0) {
+    for (from, to) in text.as_chunks::<STEP>().0.iter().zip(room.as_chunks_mut::<STEP>().0) {
         let high_bits = if LOADS_UNALIGNED_WORDS {
+            *to = *from;
             from.as_chunks().0.iter().fold(0, |all, word| all | u32::from_ne_bytes(*word)) & 0x8080_8080
         } else {
-            from.iter().fold(0, |all, &byte| all | u32::from(byte)) & 0x80
+            let copy = |all, (to, &byte): (&mut u8, _)| {
+                *to = byte;
+                all | u32::from(byte)
+            };
+            to.iter_mut().zip(from).fold(0, copy) & 0x80
         };
         if high_bits != 0 {
             break;
-        }
-        if LOADS_UNALIGNED_WORDS {
-            *to = from;
-        } else {
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = from);
         }
         copied += rolled(STEP);
     }
