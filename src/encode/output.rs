@@ -106,6 +106,11 @@ pub struct Output<'o, I> {
 
 impl<I: Item> Output<'_, I> {
     #[inline(always)]
+    pub fn room(&mut self) -> &mut [I] {
+        self.items.get_mut(self.written..).unwrap_or_default()
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, id: u32, source: impl FnOnce() -> Range<usize>) -> Result<(), Stop> {
         let place = self.items.get_mut(self.written).ok_or(Stop::OutputFull)?;
         *place = I::new(id, if I::HAS_SPAN { source() } else { 0..0 });

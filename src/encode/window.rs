@@ -8,6 +8,8 @@ use crate::format::NO_ID;
 use crate::format::cursor::{first, from};
 use crate::front::full::{self, HEADROOM};
 use crate::front::{Full, Halt, Raw};
+#[cfg(host)]
+use crate::host::batch::Batch;
 use crate::info::Info;
 use crate::rolled::opaque;
 
@@ -21,6 +23,10 @@ pub trait Segments {
         stretch: Stretch,
         output: &mut Output<'_, I>,
     ) -> Result<(), Stop>;
+
+    /// Merges the chunks of the batch that the cache lacks, if the model can.
+    #[cfg(host)]
+    fn merge_batch(&self, batch: &mut Batch<'_>, text: &[u8], stretch: Stretch);
 
     #[cfg(host)]
     fn forgets(&self) -> crate::model::Forgets;

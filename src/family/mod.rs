@@ -15,6 +15,8 @@ use crate::format::kind;
 use crate::front::{Front, Full, Verbatim};
 #[cfg(host)]
 use crate::host::cuts::{Cuts, SureCuts, before_spaces};
+#[cfg(host)]
+use crate::host::{batch::Batch, vector::with_vectors};
 use crate::info::Info;
 use crate::model::bpe::BpeModel;
 use crate::model::unigram::UnigramModel;
@@ -127,6 +129,17 @@ macro_rules! segments {
                 output: &mut Output<'_, I>,
             ) -> Result<(), Stop> {
                 pieces::encode(&self.splitter, &self.model, info, work, stretch, output)
+            }
+
+            #[cfg(host)]
+            #[inline(always)]
+            fn merge_batch(&self, batch: &mut Batch<'_>, text: &[u8], stretch: pieces::Stretch) {
+                if let Some(tables) = self.model.merge_tables() {
+                    with_vectors(
+                        #[inline(always)]
+                        || batch.merge(&self.splitter, tables, text, stretch),
+                    );
+                }
             }
 
             #[cfg(host)]
@@ -265,6 +278,13 @@ macro_rules! any_of {
             ) -> Result<(), Stop> {
                 match &self.0 {
                     $(Choice::$name(family) => family.encode_segment(info, work, stretch, output),)*
+                }
+            }
+
+            #[cfg(host)]
+            fn merge_batch(&self, batch: &mut Batch<'_>, text: &[u8], stretch: pieces::Stretch) {
+                match &self.0 {
+                    $(Choice::$name(family) => family.merge_batch(batch, text, stretch),)*
                 }
             }
 

@@ -1,8 +1,11 @@
 //! Encodes the window chunk by chunk, through the cache.
 
-use super::cache::{Cache, Long, Short};
+use super::batch::{Batch, Fate, Miss, STEP, cuts_after};
+use super::cache::Cache;
 use super::cuts::may_end;
-use super::vector::{BLOCK, find_cuts};
+use super::merge::BYTES;
+use super::table::{Search, Table, write_ids};
+use super::vector::{BLOCK, with_vectors};
 use crate::encode::output::{Item, Output, Stop};
 use crate::encode::pieces::Stretch;
 use crate::encode::window::{Segments, Stages};
@@ -17,43 +20,23 @@ use crate::utf8;
 /// make each call search the whole window.
 const UNCUT_STEP: usize = 256;
 
+#[inline(always)]
 fn is_between_pieces(state: &State) -> bool {
     state.mode == FRESH && !state.continuing && state.pending.0 == state.pending.1 && !state.after_unknown
 }
 
-/// The cuts from just after `at` to `end`, a bit for each. A closed stretch ends in one.
+/// Moves on to `end`, past text whose `count` ids have been written.
 #[inline(always)]
-fn cuts_after(cache: &Cache<'_>, window: &[u8], at: usize, Stretch { end, closed, .. }: Stretch) -> u64 {
-    let mut padded = [0; BLOCK + 1];
-    let bytes = from(window, at).first_chunk().unwrap_or_else(|| {
-        padded.iter_mut().zip(from(window, at)).for_each(|(to, from)| *to = *from);
-        &padded
-    });
-    let cuts = find_cuts(cache.cuts, bytes);
-    match end - at - 1 {
-        last @ 0..BLOCK => cuts & ((1 << last) - 1) | u64::from(closed) << last,
-        _ => cuts,
-    }
+fn advance<I>(work: &mut Work<'_>, end: usize, count: usize, output: &mut Output<'_, I>) {
+    (work.state.start, work.state.scanned, output.written) = (end, end, output.written + count);
 }
 
-/// The hot loop: writes short chunks from the cache up to the first miss, and returns the cuts that are left.
+/// Writes the first `count` of `ids`, and perhaps others after them, if there is room.
 #[inline(always)]
-fn short_hits<I: Item>(
-    cache: &Short<'_>,
-    work: &mut Work<'_>,
-    at: usize,
-    mut cuts: u64,
-    output: &mut Output<'_, I>,
-) -> u64 {
-    let (mut start, mut written) = (work.state.start, output.written);
-    while cuts != 0 {
-        let end = at + 1 + cuts.trailing_zeros() as usize;
-        let Some(key) = Short::key(from(work.bytes, start), end.wrapping_sub(start)) else { break };
-        let Some(count) = cache.get(&key, output.items.get_mut(written..).unwrap_or_default()) else { break };
-        (start, written, cuts) = (end, written + count, cuts & (cuts - 1));
-    }
-    (work.state.start, work.state.scanned, output.written) = (start, start, written);
-    cuts
+fn write_run<I: Item>(ids: &[u32], count: usize, out: &mut [I]) -> Option<usize> {
+    let places = out.as_chunks_mut::<STEP>().0.get_mut(..count.div_ceil(STEP))?;
+    places.iter_mut().zip(ids.as_chunks().0).for_each(|(places, ids)| write_ids(ids, places));
+    Some(count)
 }
 
 impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
@@ -61,34 +44,37 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
     #[inline(never)]
     pub fn encode_cached<I: Item>(
         &self,
-        cache: &mut Cache<'_>,
+        Cache { cuts, table, batch }: &mut Cache<'_>,
         work: &mut Work<'_>,
         stretch: Stretch,
         output: &mut Output<'_, I>,
     ) -> Result<(), Stop> {
         let (mut at, mut handed_on) = (work.state.scanned, work.state.scanned);
         while at < stretch.end && !stretch.jammed {
-            let mut cuts = cuts_after(cache, work.bytes, at, stretch);
-            loop {
-                if is_between_pieces(work.state) {
-                    cuts = short_hits(&cache.short, work, at, cuts, output);
+            table.make_room();
+            if let Some(batch) = batch {
+                at = with_vectors(
+                    #[inline(always)]
+                    || {
+                        // What the output has no room for would be worked out in vain.
+                        let bytes = 2 * output.items.len().saturating_sub(output.written) + 1;
+                        let searched = batch.cut(cuts, work.bytes, at, bytes, stretch);
+                        self.encode_batch(batch, table, work, at..at + searched, stretch, output)
+                    },
+                )?;
+            } else {
+                let mut bits = cuts_after(cuts, work.bytes, at, stretch);
+                while bits != 0 {
+                    self.encode_chunk(table, work, at + 1 + bits.trailing_zeros() as usize, output)?;
+                    bits &= bits - 1;
                 }
-                if cuts == 0 {
-                    break;
-                }
-                self.encode_chunk(cache, work, at + 1 + cuts.trailing_zeros() as usize, output)?;
-                cuts &= cuts - 1;
+                at += BLOCK;
             }
-            at += BLOCK;
             let waiting = handed_on.saturating_sub(work.state.scanned);
             if at < stretch.end && at > handed_on.max(work.state.scanned) + waiting.max(UNCUT_STEP) {
                 handed_on = (0..at + 1).rfind(|&at| utf8::is_boundary(work.bytes, at)).unwrap_or(0);
-                self.model.encode_segment(
-                    self.info,
-                    work,
-                    Stretch { end: handed_on, closed: false, crowded: false, jammed: false },
-                    output,
-                )?;
+                let open = Stretch { end: handed_on, closed: false, crowded: false, jammed: false };
+                self.model.encode_segment(self.info, work, open, output)?;
             }
         }
         if work.state.start >= stretch.end && is_between_pieces(work.state) {
@@ -97,44 +83,103 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         self.model.encode_segment(self.info, work, stretch, output)
     }
 
+    /// Encodes the chunks that were found in `searched`, and returns where the next search starts.
+    #[inline(always)]
+    fn encode_batch<I: Item>(
+        &self,
+        batch: &mut Batch<'_>,
+        table: &mut Table<'_>,
+        work: &mut Work<'_>,
+        searched: core::ops::Range<usize>,
+        stretch: Stretch,
+        output: &mut Output<'_, I>,
+    ) -> Result<usize, Stop> {
+        let (base, has_cuts) = (searched.start, batch.len() > 0);
+        let is_at = |state: &State, start: usize| is_between_pieces(state) && state.start == base + start;
+        if !has_cuts && (!is_at(work.state, 0) || searched.end >= stretch.end) {
+            return Ok(searched.end);
+        } else if !has_cuts {
+            batch.take_uncut(searched.len().min(BYTES));
+        }
+        if !has_cuts || batch.look_up(table, from(work.bytes, base)) {
+            self.model.merge_batch(batch, from(work.bytes, base), Stretch { end: stretch.end - base, ..stretch });
+        }
+        // The next chunk, and how many of the batch's ids came before it.
+        let (mut next, mut used) = (0, 0);
+        for Miss { chunk, ids_before, fate } in batch.misses() {
+            let (start, end) = (batch.start(chunk), batch.start(chunk + 1));
+            let (ids, out) = (batch.ids().get(used..).unwrap_or_default(), output.room());
+            let is_in_step = is_at(work.state, batch.start(next));
+            match is_in_step.then(|| write_run(ids, ids_before.wrapping_sub(used), out)).flatten() {
+                Some(count) => advance(work, base + start, count, output),
+                None => (next..chunk)
+                    .try_for_each(|hit| self.encode_chunk(table, work, base + batch.start(hit + 1), output))?,
+            }
+            (next, used) = (chunk + 1, ids_before);
+            if chunk == batch.len() {
+                break;
+            }
+            let (text, out) = (from(work.bytes, base + start), output.room());
+            let (reached, count) = match fate {
+                _ if !is_at(work.state, start) => None,
+                Fate::Found(entry) => table.write(entry, out).map(|count| (end, count)),
+                Fate::Merged { reached, slot } => {
+                    let count = batch.merges.write(start, reached, self.info.id_count, out);
+                    if let (Some(ids), Some(slot)) =
+                        (count.and_then(|count| out.get(..count)), slot.filter(|_| reached == end))
+                    {
+                        table.insert(slot, text, end - start, ids);
+                    }
+                    count.map(|count| (reached, count))
+                }
+                Fate::Open => None,
+            }
+            .unwrap_or_default();
+            if reached > 0 {
+                advance(work, base + reached, count, output);
+            }
+            if !has_cuts {
+                return Ok(if reached > 0 { base + reached } else { searched.end });
+            } else if reached < end {
+                self.encode_chunk(table, work, base + end, output)?;
+            }
+        }
+        // Text after the last cut is searched again, as the start of a chunk.
+        Ok(if searched.end < stretch.end { base + batch.start(batch.len()) } else { searched.end })
+    }
+
     #[inline(never)]
     fn encode_chunk<I: Item>(
         &self,
-        cache: &mut Cache<'_>,
+        table: &mut Table<'_>,
         work: &mut Work<'_>,
         end: usize,
         output: &mut Output<'_, I>,
     ) -> Result<(), Stop> {
-        let (before, written) = ((work.state.start, work.state.left_out), output.written);
-        let (text, len) = (from(work.bytes, before.0), end.saturating_sub(before.0));
+        let (start, left_out, written) = (work.state.start, work.state.left_out, output.written);
+        let (text, len) = (from(work.bytes, start), end.saturating_sub(start));
         if !may_end(first(text, len)) {
             return Ok(());
         }
         let at_spaces = self.model.forgets() == Forgets::AtSpaces;
-        let may_cache = is_between_pieces(work.state) && len > 0 && (!at_spaces || text.first() == Some(&b' '));
-        let (short, long) = (Short::key(text, len).filter(|_| may_cache), Long::key(text, len).filter(|_| may_cache));
-        // A short chunk with too many ids has them in a long entry.
-        let may_be_long = short.is_none_or(|key| cache.short.has(&key));
-        if let Some(count) =
-            long.filter(|_| may_be_long).and_then(|key| cache.long.get(&key, output.items.get_mut(written..)?))
+        let may_cache = is_between_pieces(work.state) && (!at_spaces || text.first() == Some(&b' '));
+        let search = if may_cache { table.search(text, len) } else { None };
+        if let Some(Search::Found(entry)) = search
+            && let Some(count) = table.write(entry, output.room())
         {
-            (work.state.start, work.state.scanned, output.written) = (end, end, written + count);
+            advance(work, end, count, output);
             return Ok(());
         }
-        self.model.encode_segment(
-            self.info,
-            work,
-            Stretch { end, closed: true, crowded: false, jammed: false },
-            output,
-        )?;
+        let chunk = Stretch { end, closed: true, crowded: false, jammed: false };
+        self.model.encode_segment(self.info, work, chunk, output)?;
         let ids = output.items.get(written..output.written).unwrap_or_default();
         // An unknown token at either end could fuse with one in another chunk, unless a space is between.
         work.state.after_unknown &= !at_spaces;
         let fuses = !at_spaces
             && self.info.flags & FUSES_UNKNOWN != 0
             && [ids.first(), ids.last()].iter().flatten().any(|item| item.id() == self.info.unknown);
-        if !fuses && work.state.left_out == before.1 && !short.is_some_and(|key| cache.short.insert(&key, ids)) {
-            long.map(|key| cache.long.insert(&key, ids));
+        if let Some(Search::Absent(slot)) = search.filter(|_| !fuses && work.state.left_out == left_out) {
+            table.insert(slot, from(work.bytes, start), len, ids);
         }
         Ok(())
     }

@@ -3,8 +3,14 @@
 //! Text is cut into chunks at places that are surely piece boundaries. A chunk's ids depend on
 //! nothing outside it, so chunks can be cached, and long texts shared out among threads.
 
+pub mod batch;
 pub mod cache;
 pub mod chunks;
 pub mod cuts;
+mod hits;
+mod lookups;
+mod memory;
+pub mod merge;
 mod parallel;
-mod vector;
+pub mod table;
+pub mod vector;

@@ -19,8 +19,33 @@ pub fn is_cut([before, after]: &Cuts, left: u8, right: u8) -> bool {
 
 pub const BLOCK: usize = 64;
 
+/// Runs `work`, compiled for the newer instructions of x86-64 if the processor has them. It and what
+/// it calls must be inlined to gain from that.
+#[inline(always)]
+pub fn with_vectors<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::detected::get() {
+        // SAFETY: as in `find_cuts`.
+        return unsafe { avx2::run(work) };
+    }
+    work()
+}
+
+/// Asks for the memory at `index` ahead of its use, on x86-64.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unused_unsafe)]
+    // SAFETY: every x86-64 processor has this instruction, and at any address it affects only speed.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+    let _ = (items, index);
+}
+
 /// Bit `i` says whether there is a cut between `bytes[i]` and `bytes[i + 1]`.
-#[inline]
+#[inline(always)]
 pub fn find_cuts(cuts: &Cuts, bytes: &[u8; BLOCK + 1]) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if avx2::detected::get() {
@@ -44,6 +69,7 @@ fn portable(cuts: &Cuts, bytes: &[u8; BLOCK + 1]) -> u64 {
 #[allow(unused_macros)]
 macro_rules! vector_search {
     ($feature:literal) => {
+        #[inline]
         #[target_feature(enable = $feature)]
         pub fn find_cuts([before, after]: &super::Cuts, bytes: &[u8; super::BLOCK + 1]) -> u64 {
             let [_, shifted @ ..] = bytes;
@@ -66,13 +92,19 @@ mod avx2 {
 
     use super::Rules;
 
-    cpufeatures::new!(probe, "avx2");
+    cpufeatures::new!(probe, "avx2", "bmi1", "bmi2", "popcnt");
     pub mod detected {
         pub use super::probe::get;
     }
 
     const LANES: usize = 32;
 
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    pub fn run<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline]
     #[target_feature(enable = "avx2")]
     fn look_up([a, b, c, d, e, f, g, h, wide]: &Rules, bytes: __m256i) -> __m256i {
         let row = |row: &[u8; 16]| _mm256_broadcastsi128_si256(must_cast(*row));
@@ -86,6 +118,7 @@ mod avx2 {
         _mm256_blendv_epi8(_mm256_blendv_epi8(low, high, bit_6), row(wide), bytes)
     }
 
+    #[inline]
     #[target_feature(enable = "avx2")]
     fn shared(left: __m256i, right: __m256i) -> u64 {
         let none = _mm256_cmpeq_epi8(_mm256_and_si256(left, right), _mm256_setzero_si256());

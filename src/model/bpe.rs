@@ -190,4 +190,11 @@ impl<S: Merges, const CHARS: bool, const STAGES: u32> Model for BpeModel<'_, S, 
     fn spelling(&self) -> Option<&Spelling<'_>> {
         CHARS.then_some(&self.spelling)
     }
+
+    #[cfg(host)]
+    #[inline(always)]
+    fn merge_tables(&self) -> Option<crate::host::merge::Tables<'_>> {
+        let store = self.merger.store.as_packed().filter(|_| !self.drops())?;
+        Some(crate::host::merge::Tables { store, flag: store.flag(), ranks: self.merger.ranks, has_chars: CHARS })
+    }
 }

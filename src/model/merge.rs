@@ -53,8 +53,20 @@ impl<'a> Ranks<'a> {
     }
 
     #[inline(always)]
-    fn byte_id(&self, byte: u8) -> u32 {
+    pub fn byte_id(&self, byte: u8) -> u32 {
         self.byte_ids.get(byte.into()).wrapping_sub(1) & ID_MASK
+    }
+
+    /// The id of the token that has `rank`, if that is the same.
+    #[inline(always)]
+    pub fn as_id(&self, rank: u32) -> Option<u32> {
+        (rank < self.ids_below).then_some(rank)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn of_flagged(&self, id: u32) -> u32 {
+        self.base.saturating_add(self.offsets.at(id)).min(NO_MERGE)
     }
 
     /// Fills `cells` from the grid with the pairs of bytes from `start` on, and returns where
@@ -143,13 +155,7 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
 
     #[inline(always)]
     pub fn rank_of(&self, value: u32) -> u32 {
-        if value < self.store.flag() { value } else { self.flagged_rank(value) }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn flagged_rank(&self, value: u32) -> u32 {
-        self.ranks.base.saturating_add(self.ranks.offsets.at(value ^ self.store.flag())).min(NO_MERGE)
+        if value < self.store.flag() { value } else { self.ranks.of_flagged(value ^ self.store.flag()) }
     }
 
     /// Makes the byte or character at `at` a symbol, and returns where it ends.
@@ -212,12 +218,9 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
             let (rank, left) = cell::parts(best);
             let right = next(cells, left);
             let end = next(cells, right);
-            let id = match rank < self.ranks.ids_below {
-                true => rank,
-                false => {
-                    self.merged_rarely(text, cells, [left, right, end]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
-                }
-            };
+            let id = self.ranks.as_id(rank).unwrap_or_else(|| {
+                self.merged_rarely(text, cells, [left, right, end]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
+            });
             set(cells, right, INSIDE);
             set(cells, left + 1, INSIDE | id);
             if end < len {

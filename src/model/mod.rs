@@ -2,7 +2,7 @@
 
 pub mod bpe;
 mod float;
-mod merge;
+pub mod merge;
 mod merge_ids;
 pub mod unigram;
 pub mod word;
@@ -46,6 +46,12 @@ pub trait Model {
     fn divide(&self, work: &mut Work<'_>, end: usize, complete: bool) -> Result<Divided, Stop>;
 
     fn spelling(&self) -> Option<&Spelling<'_>> {
+        None
+    }
+
+    /// The tables with which many pieces can be merged side by side, if they can.
+    #[cfg(host)]
+    fn merge_tables(&self) -> Option<crate::host::merge::Tables<'_>> {
         None
     }
 

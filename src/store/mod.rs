@@ -55,6 +55,11 @@ pub trait Merges: Lookup {
 
     /// The value of the token that is the first `len` bytes of `text`, or whose parents are `ids`.
     fn merged(&self, text: &[u8], len: usize, ids: (u32, u32)) -> Option<u32>;
+
+    #[cfg(host)]
+    fn as_packed(&self) -> Option<&packed::Packed<'_>> {
+        None
+    }
 }
 
 pub use phf_set::PhfSet;

@@ -182,4 +182,17 @@ impl Merges for Packed<'_> {
     fn merged(&self, text: &[u8], len: usize, _: (u32, u32)) -> Option<u32> {
         self.find(text, len)
     }
+
+    #[cfg(host)]
+    fn as_packed(&self) -> Option<&Packed<'_>> {
+        Some(self)
+    }
+}
+
+#[cfg(host)]
+impl<'a> Packed<'a> {
+    /// The directory, the groups, and the width of a value.
+    pub fn layout(&self) -> (&'a [[u8; DIRECTORY_ENTRY]], &'a [u8], usize) {
+        (self.directory, self.groups, self.value_bytes)
+    }
 }

@@ -45,6 +45,8 @@ fn tokenizer(family: &str, stages: u32, arguments: &str) -> String {
          #[inline(always)]\n    \
          fn parts() -> &'static flashtok::family::Parts<'static, Family> {{\n        TOKENIZER.parts()\n    }}\n}}\n\
          /// The family of its tokenizer and encoders.\npub type Family = flashtok::family::Embedded<Module>;\n\
+         /// What `TOKENIZER.encoder()` gives.\n\
+         pub type Encoder = flashtok::Encoder<'static, 'static, Family, [u32; SCRATCH_WORDS]>;\n\
          /// Turns text into ids.\n\
          pub static TOKENIZER: flashtok::Tokenizer<'static, Family, SCRATCH_WORDS> =\n    \
          flashtok::family::{family}::embedded({arguments});\n"
