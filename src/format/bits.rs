@@ -48,7 +48,8 @@ impl<'a> Bits<'a> {
     }
 
     /// `get` as a call, for code that is seldom run.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn at(&self, index: u32) -> u32 {
         self.get(index)
     }

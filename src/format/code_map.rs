@@ -15,7 +15,8 @@ pub struct CodeMap<'a> {
 impl CodeMap<'_> {
     pub const EMPTY: Self = Self { top: Bits::EMPTY, middle: Bits::EMPTY, leaves: Bits::EMPTY };
 
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn get(&self, code: u32) -> u32 {
         let block = self.top.get(code >> (LEAF_BITS + MIDDLE_BITS));
         let leaf = self.middle.get((block << MIDDLE_BITS) | ((code >> LEAF_BITS) % (1 << MIDDLE_BITS)));

@@ -39,7 +39,8 @@ pub struct Raw<'r> {
 
 impl Raw<'_> {
     /// The code point at `at` and its length.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn char_at(&self, at: usize) -> Result<(u32, usize), Halt> {
         let rest = from(self.bytes, at);
         let invalid = match utf8::check_shared(rest) {

@@ -82,7 +82,8 @@ impl<'a, const STAGES: u32> Normalizer<'a, STAGES> {
         self.actions.get(code) == 0 && self.mode != mode::LONGEST_RULE
     }
 
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub(super) fn look_up(&self, code: u32) -> Char {
         let action = self.actions.get(code);
         if action == 0 {

@@ -1,6 +1,6 @@
 //! Looks up many spans of a text in the packed table, with no branch on their lengths or on the answers.
 
-use core::hint::select_unpredictable;
+use core::hint::{black_box, select_unpredictable};
 
 use super::memory::take;
 use super::merge::BYTES;
@@ -92,12 +92,16 @@ impl<'c> Lookups<'c> {
         let value_mask = !(u32::MAX << (8 * (value_bytes % 4)));
         for span in spans.iter() {
             let (start, len) = parts(span);
-            let in_slot = || {
-                let entry: &[u8; 20] = groups.get(span[OFFSET] as usize..span[OFFSET] as usize + 20)?.first_chunk()?;
-                let is_there = short_key(entry, len)? == short_key(text.get(start..start + 16)?, len)?;
-                Some(word_at(entry, len) & value_mask | u32::from(!is_there).wrapping_neg())
+            let offset = span[OFFSET] as usize;
+            let value = match (groups.get(offset..offset + 20), text.get(start..start + 16)) {
+                (Some(entry), Some(key)) if len <= 16 => {
+                    // Read ahead of the comparison, which LLVM would otherwise make a branch.
+                    let value = black_box(word_at(entry, len) & value_mask);
+                    select_unpredictable(short_key(entry, len) == short_key(key, len), value, ABSENT)
+                }
+                _ => store.find_elsewhere(from(text, start), len).unwrap_or(ABSENT),
             };
-            found(start, len, in_slot().or_else(|| store.find_elsewhere(from(text, start), len)).unwrap_or(ABSENT));
+            found(start, len, value);
         }
     }
 }

@@ -116,7 +116,8 @@ fn smallest(cells: &[u32]) -> u32 {
 
 impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
     /// The id of the byte or character that is the first `len` bytes of `text`.
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn unit_id(&self, text: &[u8], len: usize) -> u32 {
         match text.first() {
             Some(&byte) if !CHARS || len == 1 => self.ranks.byte_id(byte),

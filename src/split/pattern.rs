@@ -51,7 +51,8 @@ impl<'a, const STAGES: u32> Pattern<'a, STAGES> {
         self.flags & flag & if STAGES & stage::CASED_PATTERN == 0 { !(CASED | SUFFIXES) } else { !0 } != 0
     }
 
-    #[inline(never)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn peek(&self, text: &[u8], at: usize) -> (u8, usize) {
         peek(self.classes.ascii, text, at, |code| match self.classes.wide.get(code) as u8 {
             0 => OTHER,
