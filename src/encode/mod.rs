@@ -288,11 +288,11 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
 
 impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
     /// Remembers the ids of words in `memory`, which makes long texts several times faster and
-    /// never changes an id. Any size will do; 8 MB is ample. It is cleared here, so keep the encoder
+    /// never changes an id. Any size will do, but it is fastest from 1 MB up. It is cleared here, so keep the encoder
     /// to keep what it has learned.
     ///
     /// With a cache, ids after those that a call reports may be overwritten. Only 64-bit and
-    /// WebAssembly targets have this.
+    /// WebAssembly targets have this, and [`Words`](crate::family::Words) makes no use of it.
     ///
     /// ```
     /// use flashtok::{Options, builtin::bpe::TOKENIZER};
@@ -311,7 +311,7 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
 
     /// Counts the ids of a whole text without keeping them.
     pub fn count(&mut self, text: &str) -> Result<Encoded, EncodeError> {
-        self.count_in(text, &mut [0u32; if cfg!(target_pointer_width = "64") { 256 } else { 16 }])
+        self.count_in(text, &mut [0u32; if cfg!(target_pointer_width = "64") { 1024 } else { 16 }])
     }
 
     /// The ids of a whole text, one by one. An error is the last item.

@@ -1,14 +1,14 @@
 //! Works out the ids of a few hundred chunks at a time. Each step is a loop of its own with few
 //! branches, so that the processor can overlap their reads of memory.
 
+use super::bounds;
 use super::cuts::{Cuts, may_end};
 use super::hits;
 use super::memory::{get, set, take};
 use super::merge::{self, BYTES, LONGEST_PIECE, Merges};
 use super::table::{Search, Table, Unit};
-use super::vector::{BLOCK, find_cuts, with_vectors};
+use super::vector::with_vectors;
 use crate::encode::pieces::Stretch;
-use crate::encode::work::copy;
 use crate::format::cursor::{first, from};
 use crate::split::{Cut, ENDED, Splitter};
 
@@ -19,39 +19,6 @@ pub const STEP: usize = 16;
 /// In place of how far a chunk is merged: it has an entry.
 const FOUND: u32 = u32::MAX;
 const NO_SLOT: u32 = u32::MAX;
-
-/// For each byte, one more than the position of each bit that it has.
-static POSITIONS: [[u16; 8]; 256] = positions();
-
-#[allow(clippy::indexing_slicing)]
-const fn positions() -> [[u16; 8]; 256] {
-    let (mut table, mut at) = ([[0; 8]; 256], 0usize);
-    while at < 256 * 8 {
-        let (byte, bit) = (at / 8, at % 8);
-        table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u16 + 1;
-        at += 1;
-    }
-    table
-}
-
-/// The cuts from just after `at` to the end of the stretch, a bit for each. A closed stretch ends in one.
-#[inline(always)]
-pub fn cuts_after(cuts: &Cuts, window: &[u8], at: usize, Stretch { end, closed, .. }: Stretch) -> u64 {
-    let mut padded;
-    let bytes = match from(window, at).first_chunk() {
-        Some(bytes) => bytes,
-        None => {
-            padded = [0; BLOCK + 1];
-            copy(from(window, at), &mut padded);
-            &padded
-        }
-    };
-    let cuts = find_cuts(cuts, bytes);
-    match end - at - 1 {
-        last @ 0..BLOCK => cuts & ((1 << last) - 1) | u64::from(closed) << last,
-        _ => cuts,
-    }
-}
 
 /// Where the chunk of a miss starts and ends.
 #[inline(always)]
@@ -73,10 +40,8 @@ pub enum Fate {
     /// It has this entry.
     Found(u32),
     /// It is merged as far as `reached`, and can be given this slot.
-    Merged {
-        reached: usize,
-        slot: Option<usize>,
-    },
+    Merged { reached: usize, slot: Option<usize> },
+    /// It is left to the ordinary splitter and model.
     Open,
 }
 
@@ -135,24 +100,9 @@ impl<'c> Batch<'c> {
     /// Finds the chunks in about `bytes` of the window from `start`. Returns how far it searched.
     #[inline(always)]
     pub fn cut(&mut self, cuts: &Cuts, window: &[u8], start: usize, bytes: usize, stretch: Stretch) -> usize {
-        let (mut at, mut len, limit) = (0, 0, bytes.min(BYTES).min(stretch.end - start));
-        self.bounds[0] = 0;
-        while at < limit
-            && let Some(places) = self.bounds.get_mut(len + 1..).and_then(<[u16]>::first_chunk_mut::<BLOCK>)
-        {
-            let mut count = 0;
-            for (eighth, bits) in (0..).zip(cuts_after(cuts, window, start + at, stretch).to_le_bytes()) {
-                let positions = get(&POSITIONS, bits.into());
-                if let Some(places) = places.get_mut(count..).and_then(<[u16]>::first_chunk_mut::<8>) {
-                    places.iter_mut().zip(positions).for_each(|(place, bit)| *place = at as u16 + 8 * eighth + bit);
-                }
-                count += bits.count_ones() as usize;
-            }
-            len += count;
-            at += BLOCK;
-        }
-        self.len = len;
-        at
+        let searched;
+        (self.len, searched) = bounds::find(cuts, window, start, bytes.min(BYTES), stretch, self.bounds);
+        searched
     }
 
     /// Makes the batch one chunk of `len` bytes that ends in no cut.

@@ -1,9 +1,11 @@
 //! Encodes the window chunk by chunk, through the cache.
 
-use super::batch::{Batch, Fate, Miss, STEP, cuts_after};
+use core::ops::Range;
+
+use super::batch::{Batch, Fate, Miss, STEP};
+use super::bounds::cuts_after;
 use super::cache::Cache;
 use super::cuts::may_end;
-use super::merge::BYTES;
 use super::table::{Search, Table, write_ids};
 use super::vector::{BLOCK, with_vectors};
 use crate::encode::output::{Item, Output, Stop};
@@ -23,6 +25,11 @@ const UNCUT_STEP: usize = 256;
 #[inline(always)]
 fn is_between_pieces(state: &State) -> bool {
     state.mode == FRESH && !state.continuing && state.pending.0 == state.pending.1 && !state.after_unknown
+}
+
+#[inline(always)]
+fn is_at(state: &State, start: usize) -> bool {
+    is_between_pieces(state) && state.start == start
 }
 
 /// Moves on to `end`, past text whose `count` ids have been written.
@@ -90,62 +97,69 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         batch: &mut Batch<'_>,
         table: &mut Table<'_>,
         work: &mut Work<'_>,
-        searched: core::ops::Range<usize>,
+        searched: Range<usize>,
         stretch: Stretch,
         output: &mut Output<'_, I>,
     ) -> Result<usize, Stop> {
         let (base, has_cuts) = (searched.start, batch.len() > 0);
-        let is_at = |state: &State, start: usize| is_between_pieces(state) && state.start == base + start;
-        if !has_cuts && (!is_at(work.state, 0) || searched.end >= stretch.end) {
-            return Ok(searched.end);
-        } else if !has_cuts {
-            batch.take_uncut(searched.len().min(BYTES));
+        let in_batch = Stretch { end: stretch.end - base, ..stretch };
+        if !has_cuts {
+            if !is_at(work.state, base) || searched.end >= stretch.end {
+                return Ok(searched.end);
+            }
+            batch.take_uncut(searched.len());
+            self.model.merge_batch(batch, from(work.bytes, base), in_batch);
+            let reached =
+                batch.misses().next().and_then(|miss| self.write_miss(batch, table, work, base, miss, output));
+            return Ok(reached.unwrap_or(searched.end));
         }
-        if !has_cuts || batch.look_up(table, from(work.bytes, base)) {
-            self.model.merge_batch(batch, from(work.bytes, base), Stretch { end: stretch.end - base, ..stretch });
+        if batch.look_up(table, from(work.bytes, base)) {
+            self.model.merge_batch(batch, from(work.bytes, base), in_batch);
         }
+        let start_of = |chunk: usize| base + batch.start(chunk);
         // The next chunk, and how many of the batch's ids came before it.
         let (mut next, mut used) = (0, 0);
-        for Miss { chunk, ids_before, fate } in batch.misses() {
-            let (start, end) = (batch.start(chunk), batch.start(chunk + 1));
-            let (ids, out) = (batch.ids().get(used..).unwrap_or_default(), output.room());
-            let is_in_step = is_at(work.state, batch.start(next));
-            match is_in_step.then(|| write_run(ids, ids_before.wrapping_sub(used), out)).flatten() {
-                Some(count) => advance(work, base + start, count, output),
-                None => (next..chunk)
-                    .try_for_each(|hit| self.encode_chunk(table, work, base + batch.start(hit + 1), output))?,
+        for miss @ Miss { chunk, ids_before, .. } in batch.misses() {
+            let hits = batch.ids().get(used..).filter(|_| is_at(work.state, start_of(next)));
+            match hits.and_then(|ids| write_run(ids, ids_before.wrapping_sub(used), output.room())) {
+                Some(count) => advance(work, start_of(chunk), count, output),
+                None => (next..chunk).try_for_each(|hit| self.encode_chunk(table, work, start_of(hit + 1), output))?,
             }
             (next, used) = (chunk + 1, ids_before);
-            if chunk == batch.len() {
-                break;
-            }
-            let (text, out) = (from(work.bytes, base + start), output.room());
-            let (reached, count) = match fate {
-                _ if !is_at(work.state, start) => None,
-                Fate::Found(entry) => table.write(entry, out).map(|count| (end, count)),
-                Fate::Merged { reached, slot } => {
-                    let count = batch.merges.write(start, reached, self.info.id_count, out);
-                    if let (Some(ids), Some(slot)) =
-                        (count.and_then(|count| out.get(..count)), slot.filter(|_| reached == end))
-                    {
-                        table.insert(slot, text, end - start, ids);
-                    }
-                    count.map(|count| (reached, count))
-                }
-                Fate::Open => None,
-            }
-            .unwrap_or_default();
-            if reached > 0 {
-                advance(work, base + reached, count, output);
-            }
-            if !has_cuts {
-                return Ok(if reached > 0 { base + reached } else { searched.end });
-            } else if reached < end {
-                self.encode_chunk(table, work, base + end, output)?;
+            if chunk < batch.len() && self.write_miss(batch, table, work, base, miss, output) != Some(start_of(next)) {
+                self.encode_chunk(table, work, start_of(next), output)?;
             }
         }
         // Text after the last cut is searched again, as the start of a chunk.
-        Ok(if searched.end < stretch.end { base + batch.start(batch.len()) } else { searched.end })
+        Ok(if searched.end < stretch.end { start_of(batch.len()) } else { searched.end })
+    }
+
+    /// Writes as much of a chunk as the batch has worked out, and returns where that ends.
+    #[inline(always)]
+    fn write_miss<I: Item>(
+        &self,
+        batch: &Batch<'_>,
+        table: &mut Table<'_>,
+        work: &mut Work<'_>,
+        base: usize,
+        Miss { chunk, fate, .. }: Miss,
+        output: &mut Output<'_, I>,
+    ) -> Option<usize> {
+        let (start, end, out) = (batch.start(chunk), batch.start(chunk + 1), output.room());
+        let (reached, count) = match fate {
+            _ if !is_at(work.state, base + start) => return None,
+            Fate::Open => return None,
+            Fate::Found(entry) => (end, table.write(entry, out)?),
+            Fate::Merged { reached, slot } => {
+                let count = batch.merges.write(start, reached, self.info.id_count, out)?;
+                if let Some(slot) = slot.filter(|_| reached == end) {
+                    table.insert(slot, from(work.bytes, base + start), end - start, out.get(..count)?);
+                }
+                (reached, count)
+            }
+        };
+        advance(work, base + reached, count, output);
+        Some(base + reached)
     }
 
     #[inline(never)]

@@ -83,7 +83,7 @@ impl<'c> Lookups<'c> {
             let offset =
                 hash::slot(span[HASH], pilot, slots).wrapping_mul((len + value_bytes) as u32).wrapping_add(entries);
             prefetch(groups, offset as usize);
-            prefetch(groups, offset as usize + 19);
+            prefetch(groups, offset.wrapping_add(19) as usize);
             (pilot != hash::SPILLED && slots > 0).then_some(offset)
         };
         for span in spans.iter_mut() {
@@ -93,7 +93,7 @@ impl<'c> Lookups<'c> {
         for span in spans.iter() {
             let (start, len) = parts(span);
             let offset = span[OFFSET] as usize;
-            let value = match (groups.get(offset..offset + 20), text.get(start..start + 16)) {
+            let value = match (groups.get(offset..offset.saturating_add(20)), text.get(start..start + 16)) {
                 (Some(entry), Some(key)) if len <= 16 => {
                     // Read ahead of the comparison, which LLVM would otherwise make a branch.
                     let value = black_box(word_at(entry, len) & value_mask);

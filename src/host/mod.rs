@@ -4,6 +4,7 @@
 //! nothing outside it, so chunks can be cached, and long texts shared out among threads.
 
 pub mod batch;
+mod bounds;
 pub mod cache;
 pub mod chunks;
 pub mod cuts;
@@ -12,5 +13,5 @@ mod lookups;
 mod memory;
 pub mod merge;
 mod parallel;
-pub mod table;
+mod table;
 pub mod vector;

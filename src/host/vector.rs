@@ -1,7 +1,7 @@
-//! Finds the cuts in 64 bytes at once.
+//! What needs a processor's own instructions: above all, finding the cuts in 64 bytes at once.
 
-// Each block only calls a function that is compiled for instructions that the processor is known
-// to have. The test below runs it against the portable version.
+// Each block only runs instructions that the processor is known to have. The test below compares
+// the search with the portable version, and the tests of the cache go through the rest.
 #![allow(unsafe_code)]
 
 /// A bit for each rule: eight rows for ASCII, then one whose bytes all stand for the rest.

@@ -35,7 +35,10 @@ fn encode_every_way<'a, F: Family<'a>>(tokenizer: &Tokenizer<'a, F>, text: &str,
     let _ = encoder.encode(text, &mut [Token::default(); 256]);
     #[cfg(target_pointer_width = "64")]
     {
-        let _ = tokenizer.encoder_in(options, vec![0; 4096]).with_cache(&mut [0; 512]).count(text);
+        let _ = tokenizer
+            .encoder_in(options, vec![0; 4096])
+            .with_cache(&mut vec![0; *pick(rng, &[512, 1 << 16])])
+            .count(text);
         tokenizer.next_cut(text.as_bytes(), 0);
     }
 }

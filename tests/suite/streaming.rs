@@ -87,13 +87,19 @@ fn an_encoder_moves_to_larger_scratch_space_at_any_point() {
 fn a_cache_changes_no_id() {
     check_each(samples(), |name, compiled| {
         let (tokenizer, options) = (compiled.tokenizer(), Options::new().recognize_specials(true));
-        for words in [100, 1 << 12] {
-            let (mut memory, mut ids) = (vec![u64::MAX; words], vec![0u32; 1 << 16]);
+        // The smallest is soon full, and only the largest has room for batches.
+        for words in [100, 1 << 12, 1 << 16] {
+            let mut memory = vec![u64::MAX; words];
             let mut encoder = tokenizer.encoder_in(options, vec![0; 1 << 18]).with_cache(&mut memory);
             for mut rng in trials(40) {
-                let text: String = (0..20).map(|_| tricky_text(&mut rng, 10)).collect();
-                let len = encoder.encode(&text, &mut ids).unwrap().len;
-                assert_same(&ids[..len], &encode(compiled, options, &text), format_args!("{name} on {text:?}"));
+                let text: String = match rng.u8(..4) {
+                    0 => long_text(&mut rng),
+                    1 => text_of(&mut rng, "灯开свет，。", 1500),
+                    _ => (0..rng.usize(..200)).map(|_| tricky_text(&mut rng, 10)).collect(),
+                };
+                let most = [*pick(&mut rng, &[50, usize::MAX]), *pick(&mut rng, &[3, 100, 1 << 16])];
+                let ids = encode_in_steps(&mut encoder, &text, most);
+                assert_same(&ids, &encode(compiled, options, &text), format_args!("{name} on {text:?}"));
             }
         }
     });

@@ -82,6 +82,27 @@ pub fn stream_tokens(tokenizer: &Tokenizer, options: Options, text: impl AsRef<[
     stream_in(|scratch| tokenizer.span_encoder_in(options, scratch), words, text.as_ref(), pace).unwrap()
 }
 
+/// Encodes with an encoder that is kept, in chunks and buffers of one size each.
+pub fn encode_in_steps<'a, F: Family<'a>>(
+    encoder: &mut Encoder<'_, 'a, F, Vec<u32>>,
+    text: &str,
+    [most_bytes, most_ids]: [usize; 2],
+) -> Vec<u32> {
+    let (mut rest, mut all, mut ids) = (text.as_bytes(), Vec::new(), vec![0; most_ids]);
+    loop {
+        let (chunk, is_last) = (&rest[..most_bytes.min(rest.len())], rest.len() <= most_bytes);
+        let result = if is_last { encoder.finish(chunk, &mut ids) } else { encoder.feed(chunk, &mut ids) };
+        let (read, written) = result.map_or_else(|error| (error.read, error.written), |done| (chunk.len(), done.len));
+        all.extend_from_slice(&ids[..written]);
+        rest = &rest[read..];
+        match result {
+            Ok(_) if is_last => return all,
+            Ok(_) => {}
+            Err(error) => assert_eq!(error.cause, EncodeCause::OutputFull),
+        }
+    }
+}
+
 /// Encodes in one call, with scratch space for the whole text.
 pub fn encode_with<'a, F: Family<'a>, const SCRATCH: usize>(
     tokenizer: &Tokenizer<'a, F, SCRATCH>,
