@@ -5,7 +5,7 @@ use super::texts::{Text, Texts};
 use crate::encode::work::copy;
 use crate::format::MAX_PARENT_DEPTH;
 use crate::format::cursor::{first, from};
-use crate::format::flags::{form, shape};
+use crate::format::flags::{form, listed, shape};
 use crate::rolled::at_opaque;
 use crate::utf8;
 
@@ -40,64 +40,57 @@ fn copy_short<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: 
     (ids.len() - rest.len(), out_len - room.len())
 }
 
-/// The same for tokens that are kept as their parents, and whose leaves are all single bytes.
+/// The same for tokens that are kept as their parents.
 #[inline(never)]
 fn copy_leaves<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: &mut [u8]) -> Copied {
-    let hard_bits = if hard & shape::PARTIAL == 0 { 0 } else { 0x80 };
-    let (bytes, mut waiting) = (at_opaque(texts.leading_bytes), [0; MAX_PARENT_DEPTH]);
-    let (room, mut places) = (out.len(), out.iter_mut());
-    let mut spell = |mut id: u32| {
+    let unusable = u32::from(listed::UNLISTED | if hard & shape::PARTIAL == 0 { 0 } else { listed::PARTIAL }) << 24;
+    let (mut waiting, mut copied) = ([0; MAX_PARENT_DEPTH], (0, 0));
+    let mut spell = |mut id: u32, mut at: usize| {
         let mut depth = 0;
         loop {
-            let (byte, next) = match bytes.get(id as usize) {
-                Some(&byte) => {
-                    depth = usize::wrapping_sub(depth, 1);
-                    (byte, waiting.get(depth).copied())
+            let entry = texts.listed.get(id as usize).map_or(u32::MAX, |entry| u32::from_le_bytes(*entry));
+            if entry & unusable == 0
+                && let Some(place) = out.get_mut(at..).and_then(<[u8]>::first_chunk_mut)
+            {
+                // An empty one would let damaged parents spell nothing for ever.
+                (*place, at) = (entry.to_le_bytes(), at + usize::from((entry >> 24) as u8 & listed::LEN).max(1));
+            } else {
+                let (left, right) = texts.parents_of(id)?;
+                if left != texts.leaf {
+                    (*waiting.get_mut(depth)?, id, depth) = (right, left, depth + 1);
+                    continue;
                 }
-                None => {
-                    let (left, right) = texts.parents_of(id)?;
-                    let Some(&byte) = bytes.get(left as usize) else {
-                        (*waiting.get_mut(depth)?, id, depth) = (right, left, depth + 1);
-                        continue;
-                    };
-                    (byte, Some(right))
-                }
-            };
-            *places.next().filter(|_| byte & hard_bits == 0)? = byte;
-            let Some(next) = next else { return Some(places.len()) };
+                at += copy_any(texts, right, hard, out.get_mut(at..)?)?;
+            }
+            depth = depth.wrapping_sub(1);
+            let Some(&next) = waiting.get(depth) else { return Some(at) };
             id = next;
         }
     };
-    let (mut read, mut left) = (0, room);
-    while let Some(less) = ids.get(read).and_then(|&id| spell(id.into())) {
-        (read, left) = (read + 1, less);
+    while let Some(end) = ids.get(copied.0).and_then(|&id| spell(id.into(), copied.1)) {
+        copied = (copied.0 + 1, end);
     }
-    (read, room - left)
+    copied
 }
 
-/// Copies a token of any length and kind, unless it is empty or has any of the flags `hard`.
+/// Copies a text of any length, unless it is empty or has any of the flags `hard`.
 #[inline(never)]
-fn copy_any(texts: &Texts<'_>, id: u32, hard: u8, out: &mut [u8]) -> Option<usize> {
-    let mut at = 0;
-    texts.for_parts(id, &mut |Text { bytes, flags }| {
-        *out.get_mut(at).filter(|_| flags & hard == 0 && !bytes.is_empty())? = b' ';
-        at += usize::from(flags & shape::SPACED);
-        at += copy(bytes, out.get_mut(at..at + bytes.len())?);
-        Some(())
-    })?;
-    Some(at)
+fn copy_any(texts: &Texts<'_>, place: u32, hard: u8, out: &mut [u8]) -> Option<usize> {
+    let Text { bytes, flags } = texts.at_place(place)?;
+    *out.first_mut().filter(|_| flags & hard == 0 && !bytes.is_empty())? = b' ';
+    let spaces = usize::from(flags & shape::SPACED);
+    Some(spaces + copy(bytes, out.get_mut(spaces..spaces + bytes.len())?))
 }
 
 #[inline(never)]
 fn copy_tokens<I: Copy + Into<u32>>(texts: &Texts<'_>, hard: u8, ids: &[I], out: &mut [u8]) -> Copied {
+    if texts.has_parents() {
+        return copy_leaves(texts, hard, ids, out);
+    }
     let (mut read, mut written) = (0, 0);
     loop {
         let (rest, room) = (ids.get(read..).unwrap_or_default(), out.get_mut(written..).unwrap_or_default());
-        let (count, len) = match (texts.has_parents(), texts.leading_bytes) {
-            (false, _) => copy_short(texts, hard, rest, room),
-            (true, []) => (0, 0),
-            (true, _) => copy_leaves(texts, hard, rest, room),
-        };
+        let (count, len) = copy_short(texts, hard, rest, room);
         (read, written) = (read + count, written + len);
         let Some(len) = ids.get(read).and_then(|&id| copy_any(texts, id.into(), hard, out.get_mut(written..)?)) else {
             return (read, written);

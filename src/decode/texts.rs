@@ -25,9 +25,9 @@ pub struct Texts<'a> {
     places: Bits<'a>,
     parents: Bits<'a>,
     /// In place of a left parent, it says that the right one is an index into `places`.
-    leaf: u32,
-    /// With `parents`, the texts of the first ids, while each is one ordinary byte.
-    pub leading_bytes: &'a [u8],
+    pub leaf: u32,
+    /// With `parents`, the texts of the first ids, where they are short.
+    pub listed: &'a [[u8; 4]],
     /// Whether any token has a space before it.
     pub has_spaced: bool,
 }
@@ -43,7 +43,7 @@ impl<'a> Texts<'a> {
             places: cursor.bits(),
             parents: Bits::new(cursor.number(), first(from(encoding, cursor.size()), cursor.size())),
             leaf: cursor.number(),
-            leading_bytes: cursor.bytes(),
+            listed: cursor.bytes().as_chunks().0,
             has_spaced: cursor.number() != 0,
         }
     }
@@ -70,7 +70,7 @@ impl<'a> Texts<'a> {
     }
 
     #[inline(always)]
-    fn at_place(&self, index: u32) -> Option<Text<'a>> {
+    pub fn at_place(&self, index: u32) -> Option<Text<'a>> {
         let (offset, form) = self.locate(index)?;
         let flags = (form >> form::FLAGS_SHIFT) as u8;
         let source = if flags & shape::EXTRA == 0 { self.encoding } else { self.extra };

@@ -175,6 +175,15 @@ pub mod form {
     pub const FLAGS_SHIFT: u32 = 24;
 }
 
+/// The last byte of a listed text, after its three bytes.
+pub mod listed {
+    pub const LEN: u8 = 3;
+    /// It is not whole characters.
+    pub const PARTIAL: u8 = 1 << 6;
+    /// The token is longer, or needs a rule.
+    pub const UNLISTED: u8 = 1 << 7;
+}
+
 /// How tokens are put together.
 pub mod style {
     pub const SKIPS_SPECIALS: u32 = 1;

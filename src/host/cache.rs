@@ -19,9 +19,10 @@ impl<'c> Cache<'c> {
     pub fn new(mut memory: &'c mut [u64], cuts: &Cuts) -> Option<Self> {
         // The start is used first, so it is cleared last and is then still near the processor.
         memory.rchunks_mut(1 << 13).for_each(|words| words.fill(0));
+        let has_batch = memory.len() >= WORDS_FOR_BATCH;
         let stored: &mut Cuts = take(&mut memory)?;
         *stored = *cuts;
-        let batch = if memory.len() >= WORDS_FOR_BATCH { Batch::new(&mut memory) } else { None };
+        let batch = if has_batch { Batch::new(&mut memory) } else { None };
         Some(Self { cuts: stored, table: Table::new(memory)?, batch })
     }
 }

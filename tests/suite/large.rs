@@ -98,7 +98,12 @@ fn every_text_with_tables_optimized_for_size() {
     let books = books();
     let paths = ["gpt2/tokenizer.json", "roberta/tokenizer.json", "llama3/tokenizer.json", "llama2/tokenizer.model"];
     check_each(paths.map(|name| (data("vocab").join(name), ())), |path, ()| {
-        check(path, &layouts(Vocab::open(path).unwrap())[1..], &books, |_, _| false);
+        let [fast, small] = &layouts(Vocab::open(path).unwrap())[..] else { panic!("there is no layout for size") };
+        check(path, std::slice::from_ref(small), &books, |_, _| false);
+        for (name, text) in &books {
+            let ids = stream(&fast.tokenizer(), OPTIONS, text, Pace::bulk()).unwrap();
+            assert!(decode(small, &ids) == decode(fast, &ids), "{} decodes {name} otherwise", path.display());
+        }
     });
 }
 
@@ -121,7 +126,7 @@ fn a_megabyte_of_one_thing() {
 #[ignore = "needs FLASHTOK_DATA"]
 fn runs_of_every_length() {
     let runs = |unit: &str| (1..=1000).map(|len| unit.repeat(len) + "x").collect();
-    let texts = [" ", "-", "=", "\n"].map(|unit| (unit.to_owned(), runs(unit)));
+    let texts = [" ", "-", "=", "_", ".", "\n"].map(|unit| (unit.to_owned(), runs(unit)));
     check_each(pipelines(), |path, ()| {
         check(path, &for_speed(path), &texts, |compiled, _| compiled.family() == "Unigram");
     });

@@ -6,7 +6,7 @@ use super::packed::Placed;
 use super::writer::{BitsPlace, Interner, Writer, bits_for};
 use crate::build::definition::{Definition, Token};
 use crate::build::error::{Result, ensure};
-use crate::format::flags::{form, shape};
+use crate::format::flags::{form, listed, shape};
 
 /// How a store that keeps parents finds its leaves.
 #[derive(Default)]
@@ -24,6 +24,21 @@ struct Shape {
     /// How many bytes of the key come before the text.
     skipped: usize,
     flags: u8,
+}
+
+/// With parents, the first ids are the commonest parts of the rest. One in so many has its text listed, up to a limit.
+const IDS_FOR_LISTING: usize = 32;
+const MOST_LISTED: usize = 512;
+
+fn listing(token: Option<&Token>) -> [u8; 4] {
+    let mut entry = [0, 0, 0, listed::UNLISTED];
+    if let Some(Token { text, shape: 0 | shape::LITERAL, .. }) =
+        token.filter(|token| (1..4).contains(&token.text.len()))
+    {
+        entry[..text.len()].copy_from_slice(text);
+        entry[3] = text.len() as u8 | if str::from_utf8(text).is_ok() { 0 } else { listed::PARTIAL };
+    }
+    entry
 }
 
 pub fn write(definition: &Definition, placed: &Placed, leaves: Option<Leaves>) -> Result<Vec<u8>> {
@@ -79,11 +94,8 @@ pub fn write(definition: &Definition, placed: &Placed, leaves: Option<Leaves>) -
     writer.number(shape_bits);
     writer.bits(&places.iter().map(|&(slot, shape)| slot << shape_bits | shape).collect::<Vec<_>>());
     writer.numbers([leaves.parents.width, leaves.parents.offset as u32, leaves.parents.len as u32, leaves.mark]);
-    let single_bytes = definition.tokens.iter().map_while(|token| match token.as_ref()? {
-        Token { text, shape: 0 | shape::LITERAL, .. } if text.len() == 1 && leaves.parents.len > 0 => Some(text[0]),
-        _ => None,
-    });
-    writer.blob(&single_bytes.collect::<Vec<_>>());
+    let listed = if leaves.parents.len > 0 { (definition.tokens.len() / IDS_FOR_LISTING).min(MOST_LISTED) } else { 0 };
+    writer.blob(&definition.tokens[..listed].iter().flat_map(|token| listing(token.as_ref())).collect::<Vec<_>>());
     writer.number(shapes.values.iter().any(|shape| shape.flags & shape::SPACED != 0).into());
     Ok(writer.bytes)
 }
