@@ -288,7 +288,7 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
 
 impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
     /// Remembers the ids of words in `memory`, which makes long texts several times faster and
-    /// never changes an id. Any size will do, but it is fastest from 1 MB up. It is cleared here, so keep the encoder
+    /// never changes an id. Any size will do, but it is fastest from 2 MB up. It is cleared here, so keep the encoder
     /// to keep what it has learned.
     ///
     /// With a cache, ids after those that a call reports may be overwritten. Only 64-bit and
@@ -297,7 +297,7 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
     /// ```
     /// use flashtok::{Options, builtin::bpe::TOKENIZER};
     ///
-    /// let mut cache = vec![0; 1 << 17];
+    /// let mut cache = vec![0; 1 << 18];
     /// let mut encoder = TOKENIZER.encoder_in(Options::new(), vec![0; 1 << 14]).with_cache(&mut cache);
     /// assert_eq!(encoder.count("on and on and on")?, TOKENIZER.encoder().count("on and on and on")?);
     /// # Ok::<(), flashtok::EncodeError>(())

@@ -6,7 +6,7 @@ use super::memory::take;
 use super::table::Table;
 
 /// With less than this, all goes to the table.
-const WORDS_FOR_BATCH: usize = 1 << 16;
+const WORDS_FOR_BATCH: usize = 1 << 17;
 
 pub struct Cache<'c> {
     pub cuts: &'c Cuts,

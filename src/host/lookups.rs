@@ -22,6 +22,8 @@ const PLACE: usize = 0;
 const HASH: usize = 1;
 /// The offset of its pilot, and then of the entry that may hold it.
 const OFFSET: usize = 2;
+/// The caller's own.
+const NOTE: usize = 3;
 
 pub struct Lookups<'c> {
     spans: &'c mut [Span; BYTES + 2],
@@ -53,14 +55,14 @@ impl<'c> Lookups<'c> {
     }
 
     #[inline(always)]
-    pub fn push_if(&mut self, is_wanted: bool, start: usize, len: usize) {
+    pub fn push_if(&mut self, is_wanted: bool, start: usize, len: usize, note: usize) {
         if let Some(span) = self.spans.get_mut(self.len) {
-            span[PLACE] = (start | len << 16) as u32;
+            (span[PLACE], span[NOTE]) = ((start | len << 16) as u32, note as u32);
         }
         self.len += usize::from(is_wanted);
     }
 
-    /// Calls `found` with the start and length of each span and its value, and empties the list.
+    /// Calls `found` with the start and note of each span and its value, and empties the list.
     #[inline(always)]
     pub fn run(&mut self, store: &Packed<'_>, text: &[u8], mut found: impl FnMut(usize, usize, u32)) {
         let (directory, groups, value_bytes) = store.layout();
@@ -101,7 +103,7 @@ impl<'c> Lookups<'c> {
                 }
                 _ => store.find_elsewhere(from(text, start), len).unwrap_or(ABSENT),
             };
-            found(start, len, value);
+            found(start, span[NOTE] as usize, value);
         }
     }
 }

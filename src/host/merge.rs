@@ -6,8 +6,9 @@
 
 use core::hint::select_unpredictable;
 
-use super::lookups::{ABSENT, Lookups};
+use super::lookups::ABSENT;
 use super::memory::{get, set, take};
+use super::pairs::Pairs;
 use crate::encode::output::Item;
 use crate::format::cursor::from;
 use crate::format::{ID_MASK, NO_ID, NO_MERGE};
@@ -26,6 +27,9 @@ const STEP: usize = 16;
 /// In place of an id or a rank, at a byte that starts no symbol.
 const INSIDE: u32 = u32::MAX;
 
+/// A value for each byte of the text, and some to spare.
+pub type Cells = [u32; BYTES + STEP];
+
 /// What merging needs of a model.
 #[derive(Clone, Copy)]
 pub struct Tables<'m> {
@@ -37,9 +41,14 @@ pub struct Tables<'m> {
 }
 
 impl Tables<'_> {
+    #[inline(always)]
+    fn id_of(&self, value: u32) -> u32 {
+        select_unpredictable(value == ABSENT, NO_ID, value & !self.flag & ID_MASK)
+    }
+
     /// The rank of a value from the store, or of [`ABSENT`].
     #[inline(always)]
-    fn rank_of(&self, value: u32) -> u32 {
+    pub fn rank_of(&self, value: u32) -> u32 {
         let is_flagged = value.cast_signed() >= self.flag.cast_signed();
         if is_flagged { self.ranks.of_flagged(value ^ self.flag) } else { value.min(NO_MERGE) }
     }
@@ -50,24 +59,22 @@ type Piece = [u64; 2];
 
 pub struct Merges<'c> {
     /// For each byte of the text, the id of the symbol that starts there.
-    ids: &'c mut [u32; BYTES + STEP],
+    ids: &'c mut Cells,
     /// Likewise, the rank of merging it with the next, above its position.
-    ranks: &'c mut [u32; BYTES + STEP],
+    ranks: &'c mut Cells,
     unfinished: &'c mut [Piece; BYTES / 2 + 1],
-    lookups: Lookups<'c>,
-    starts: Starts<'c>,
+    pairs: Pairs<'c>,
 }
 
 impl<'c> Merges<'c> {
     pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        let (lookups, starts) = (Lookups::new(memory)?, Starts { ranks: take(memory)?, ids: take(memory)? });
-        Some(Self { ids: take(memory)?, ranks: take(memory)?, unfinished: take(memory)?, lookups, starts })
+        Some(Self { ids: take(memory)?, ranks: take(memory)?, unfinished: take(memory)?, pairs: Pairs::new(memory)? })
     }
 
     /// Adds a piece of up to [`LONGEST_PIECE`] bytes, which lies after those before it and within [`BYTES`].
     #[inline(always)]
     pub fn add(&mut self, start: usize, len: usize) {
-        self.lookups.push_if(true, start, len);
+        self.pairs.lookups.push_if(true, start, len, len);
         for at in (start..start + len).step_by(STEP) {
             if let Some(ids) = self.ids.get_mut(at..).and_then(<[u32]>::first_chunk_mut) {
                 *ids = [INSIDE; STEP];
@@ -79,27 +86,20 @@ impl<'c> Merges<'c> {
     #[inline(always)]
     pub fn run(&mut self, tables: Tables<'_>, text: &[u8]) {
         let (ids, ranks, unfinished) = (&mut *self.ids, &mut *self.ranks, &mut *self.unfinished);
-        let lookups = &mut self.lookups.take();
-        let (store, flag, tables, mut count) = (tables.store, tables.flag, &tables, 0);
-        let id_of = |value: u32| select_unpredictable(value == ABSENT, NO_ID, value & !flag & ID_MASK);
-        lookups.run(store, text, |start, len, value| {
-            set(ids, start, id_of(value));
+        let (pairs, tables, mut count) = (&mut self.pairs.take(), &tables, 0);
+        pairs.lookups.run(tables.store, text, |start, len, value| {
+            set(ids, start, tables.id_of(value));
             set(unfinished, count, [(start | len << 16) as u64, 0]);
             count += usize::from((value == ABSENT) & (len > 1));
         });
         for piece in unfinished.iter_mut().take(count) {
-            let (start, len) = place(piece);
-            let bytes = text.get(start..start + len).unwrap_or_default();
-            piece[1] = match tables.has_chars && !bytes.is_ascii() {
-                true => start_chars(tables, text, start, len, ids, ranks, lookups),
-                false => self.starts.begin(tables, bytes, start, ids, ranks),
-            };
+            piece[1] = begin(tables, text, piece, ids, ranks, pairs);
         }
         while count > 0 {
-            lookups.run(store, text, |start, _, value| set(ranks, start, cell::new(tables.rank_of(value), start)));
+            pairs.settle(tables, text, ids, ranks);
             for index in 0..core::mem::take(&mut count) {
                 let mut piece = get(unfinished, index);
-                if merge_once(tables, text, &mut piece, ids, ranks, lookups) {
+                if merge_once(tables, text, &mut piece, ids, ranks, pairs) {
                     set(unfinished, count, piece);
                     count += 1;
                 }
@@ -126,64 +126,36 @@ fn place(piece: &Piece) -> (usize, usize) {
     (piece[0] as usize % BYTES, (piece[0] >> 16) as usize % 64)
 }
 
-type Cells = [u32; BYTES + STEP];
-
-/// The rank of merging each two bytes plus one, or zero until it is needed, and the ids of those bytes.
-struct Starts<'c> {
-    ranks: &'c mut [u32; 1 << 16],
-    ids: &'c mut [u32; 256],
-}
-
-impl Starts<'_> {
-    #[cold]
-    #[inline(never)]
-    fn learn(&mut self, tables: &Tables<'_>, pair: [u8; 2]) -> u32 {
-        let rank = tables.store.find(&pair, 2).map_or(NO_MERGE, |value| tables.rank_of(value)) + 1;
-        set(self.ranks, u16::from_be_bytes(pair).into(), rank);
-        pair.into_iter().for_each(|byte| set(self.ids, byte.into(), tables.ranks.byte_id(byte)));
-        rank
-    }
-
-    /// Makes each byte of a piece a symbol, and returns its bits.
-    #[inline(always)]
-    fn begin(&mut self, tables: &Tables<'_>, piece: &[u8], start: usize, ids: &mut Cells, ranks: &mut Cells) -> u64 {
-        let (mut at, mut pair) = (start % BYTES, u16::from(get(piece, 0)));
-        for &byte in from(piece, 1) {
-            pair = pair << 8 | u16::from(byte);
-            let rank = match get(self.ranks, pair.into()) {
-                0 => self.learn(tables, pair.to_be_bytes()),
-                rank => rank,
-            };
-            set(ranks, at, cell::new(rank - 1, at));
-            set(ids, at, get(self.ids, (pair >> 8).into()));
-            at = (at + 1) % BYTES;
-        }
-        set(ranks, at, INSIDE);
-        set(ids, at, get(self.ids, (pair & 0xFF).into()));
-        u64::MAX >> (63 - piece.len() % 64)
-    }
-}
-
-/// Makes each character of a piece a symbol, and returns its bits.
+/// Makes each byte or character of a piece a symbol, and returns its bits.
 #[inline(always)]
-fn start_chars(
+fn begin(
     tables: &Tables<'_>,
     text: &[u8],
-    start: usize,
-    len: usize,
+    piece: &Piece,
     ids: &mut Cells,
     ranks: &mut Cells,
-    lookups: &mut Lookups<'_>,
+    pairs: &mut Pairs<'_>,
 ) -> u64 {
+    let (start, len) = place(piece);
+    let bytes = text.get(start..start + len).unwrap_or_default();
+    if !tables.has_chars || bytes.is_ascii() {
+        let (mut at, mut previous) = (start, get(bytes, 0));
+        for &byte in from(bytes, 1) {
+            set(ids, at, tables.ranks.byte_id(previous));
+            set(ranks, at, cell::new(pairs.of_bytes(tables, [previous, byte]), at));
+            (at, previous) = ((at + 1) % BYTES, byte);
+        }
+        set(ids, at, tables.ranks.byte_id(previous));
+        set(ranks, at, INSIDE);
+        return u64::MAX >> (63 - len);
+    }
     ranks.get_mut(start..start + len).unwrap_or_default().fill(INSIDE);
-    let (mut bits, mut before, mut at) = (1 << len, None, start);
+    let (mut bits, mut before, mut at) = (1 << len, start, start);
     while at < start + len {
         let end = (at + utf8::len(get(text, at))).min(start + len);
-        set(ids, at, tables.store.find(from(text, at), end - at).map_or(NO_ID, |value| value & !tables.flag & ID_MASK));
-        if let Some(before) = before.replace(at) {
-            lookups.push_if(true, before, end - before);
-        }
-        (bits, at) = (bits | 1 << (at - start), end);
+        set(ids, at, tables.id_of(tables.store.find(from(text, at), end - at).unwrap_or(ABSENT)));
+        pairs.rank_if(at > start, [before, at, end], ids, ranks);
+        (bits, before, at) = (bits | 1 << (at - start), at, end);
     }
     bits
 }
@@ -205,7 +177,7 @@ fn smallest(ranks: &Cells, mut start: usize, mut len: usize) -> u32 {
     best
 }
 
-/// Makes the piece's next merge if it has one, and lists the two pairs that are new.
+/// Makes the piece's next merge if it has one, and ranks the two pairs that are new.
 #[inline(always)]
 fn merge_once(
     tables: &Tables<'_>,
@@ -213,7 +185,7 @@ fn merge_once(
     piece: &mut Piece,
     ids: &mut Cells,
     ranks: &mut Cells,
-    lookups: &mut Lookups<'_>,
+    pairs: &mut Pairs<'_>,
 ) -> bool {
     let (start, len) = place(piece);
     let (rank, at) = cell::parts(smallest(ranks, start, len));
@@ -227,13 +199,13 @@ fn merge_once(
     let first = |bits: u64| start + bits.trailing_zeros() as usize;
     let (right, end, next_end) = (first(later), first(from_end), first(past_end));
     let id = tables.ranks.as_id(rank).or_else(|| tables.store.find(from(text, at), end.wrapping_sub(at)));
-    set(ids, at, id.unwrap_or(NO_ID) & !tables.flag & ID_MASK);
+    set(ids, at, id.map_or(NO_ID, |value| value & !tables.flag & ID_MASK));
     set(ids, right, INSIDE);
     set(ranks, at, INSIDE);
     set(ranks, right, INSIDE);
     let before = start + (earlier | 1).ilog2() as usize;
-    lookups.push_if(past_end != 0, at, next_end.wrapping_sub(at));
-    lookups.push_if(earlier != 0, before, end.wrapping_sub(before));
+    pairs.rank_if(past_end != 0, [at, end, next_end], ids, ranks);
+    pairs.rank_if(earlier != 0, [before, at, end], ids, ranks);
     piece[1] ^= later ^ from_end;
     true
 }

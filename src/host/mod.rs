@@ -12,6 +12,7 @@ mod hits;
 mod lookups;
 mod memory;
 pub mod merge;
+mod pairs;
 mod parallel;
 mod table;
 pub mod vector;

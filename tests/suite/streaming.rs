@@ -88,7 +88,7 @@ fn a_cache_changes_no_id() {
     check_each(samples(), |name, compiled| {
         let (tokenizer, options) = (compiled.tokenizer(), Options::new().recognize_specials(true));
         // The smallest is soon full, and only the largest has room for batches.
-        for words in [100, 1 << 12, 1 << 16] {
+        for words in [100, 1 << 12, 1 << 17] {
             let mut memory = vec![u64::MAX; words];
             let mut encoder = tokenizer.encoder_in(options, vec![0; 1 << 18]).with_cache(&mut memory);
             for mut rng in trials(40) {

@@ -23,7 +23,7 @@ fn compare(vocab: Vocab, rng: &mut Rng, alphabet: &str, oracle: impl Fn(&str) ->
             assert_same(&got, &wanted, format_args!("{} on {text:?}", compiled.family()));
             #[cfg(target_pointer_width = "64")]
             {
-                let (tokenizer, mut memory) = (compiled.tokenizer(), vec![0; 1 << 16]);
+                let (tokenizer, mut memory) = (compiled.tokenizer(), vec![0; 1 << 17]);
                 let mut encoder = tokenizer.encoder_in(PLAIN, vec![0; 1 << 17]).with_cache(&mut memory);
                 let got = encode_in_steps(&mut encoder, &text, [usize::MAX, 4096]);
                 assert_same(&got, &wanted, format_args!("{} with a cache on {text:?}", compiled.family()));
