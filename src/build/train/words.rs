@@ -1,5 +1,6 @@
 //! Word and character vocabularies.
 
+use std::collections::BTreeMap;
 use std::prelude::v1::*;
 
 use super::counts::Counts;
@@ -29,12 +30,21 @@ pub struct WordTrainer {
     punctuation: Option<String>,
     pub(crate) lowercase: bool,
     max_size: Option<usize>,
-    /// End of text, unknown, BOS, EOS and padding, where they were named.
-    roles: [Option<String>; 5],
+    names: BTreeMap<Role, String>,
     extras: Vec<String>,
 }
 
-const DEFAULT_NAMES: [Option<&str>; 5] = [Some("<|endoftext|>"), Some("<|unk|>"), None, None, None];
+/// What a special token is for, in the order of their ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    EndOfText,
+    Unknown,
+    Bos,
+    Eos,
+    Pad,
+}
+
+const DEFAULT_NAMES: [(Role, &str); 2] = [(Role::EndOfText, "<|endoftext|>"), (Role::Unknown, "<|unk|>")];
 
 /// The capitals of Unicode 17 and 18, with the small letter of the first in each run. tokenizers has
 /// them, and ids must not depend on whether this compiler does.
@@ -85,7 +95,7 @@ impl WordTrainer {
             punctuation: None,
             lowercase: false,
             max_size: None,
-            roles: Default::default(),
+            names: BTreeMap::new(),
             extras: Vec::new(),
         }
     }
@@ -113,40 +123,40 @@ impl WordTrainer {
         Self { max_size: Some(size), ..self }
     }
 
-    fn name(mut self, role: usize, token: &str) -> Self {
-        self.roles[role] = Some(token.into());
+    fn name(mut self, role: Role, token: &str) -> Self {
+        self.names.insert(role, token.into());
         self
     }
 
     /// Renames `<|endoftext|>`.
     #[must_use]
     pub fn end_of_text(self, token: &str) -> Self {
-        self.name(0, token)
+        self.name(Role::EndOfText, token)
     }
 
     /// Renames `<|unk|>`.
     #[must_use]
     pub fn unknown(self, token: &str) -> Self {
-        self.name(1, token)
+        self.name(Role::Unknown, token)
     }
 
     /// Adds the token that [`Options::bos`](crate::Options::bos) starts a text with.
     #[must_use]
     pub fn bos(self, token: &str) -> Self {
-        self.name(2, token)
+        self.name(Role::Bos, token)
     }
 
     /// Adds the token that [`Options::eos`](crate::Options::eos) ends a text with, in place of the
     /// end-of-text token.
     #[must_use]
     pub fn eos(self, token: &str) -> Self {
-        self.name(3, token)
+        self.name(Role::Eos, token)
     }
 
     /// Adds a padding token.
     #[must_use]
     pub fn pad(self, token: &str) -> Self {
-        self.name(4, token)
+        self.name(Role::Pad, token)
     }
 
     /// Adds a special token with no particular role.
@@ -169,13 +179,13 @@ impl WordTrainer {
         ascii.chain(wide).map(|(code, class)| (code..=code, class.into())).collect()
     }
 
-    fn role_names(&self) -> [Option<&str>; 5] {
-        std::array::from_fn(|role| self.roles[role].as_deref().or(DEFAULT_NAMES[role]))
+    fn role_names(&self) -> BTreeMap<Role, &str> {
+        DEFAULT_NAMES.into_iter().chain(self.names.iter().map(|(&role, name)| (role, name.as_str()))).collect()
     }
 
     fn specials(&self) -> Vec<&str> {
         let mut specials = Vec::new();
-        for token in self.role_names().into_iter().flatten().chain(self.extras.iter().map(String::as_str)) {
+        for token in self.role_names().into_values().chain(self.extras.iter().map(String::as_str)) {
             if !specials.contains(&token) {
                 specials.push(token);
             }
@@ -228,7 +238,7 @@ impl WordTrainer {
     /// Takes `tokens` with the ids that they have. A model knows no others, so none is added.
     pub(crate) fn adopt(&self, tokens: Vec<Option<String>>) -> Result<Definition> {
         ensure!(self.max_size.is_none(), "a size limit needs a corpus to count in, not a list of tokens");
-        for name in self.roles.iter().flatten().chain(&self.extras) {
+        for name in self.names.values().chain(&self.extras) {
             ensure!(
                 tokens.iter().flatten().any(|token| token == name),
                 "the special token {} is not in the list",
@@ -240,17 +250,19 @@ impl WordTrainer {
 
     fn define(&self, tokens: Vec<Option<String>>) -> Result<Definition> {
         ensure!(!self.by_char || self.punctuation.is_none(), "a character vocabulary has no use for `punctuation`");
-        let specials = self.specials();
-        let id_of = |name: &str| tokens.iter().position(|token| token.as_deref() == Some(name)).map(|id| id as u32);
-        let [separator, unknown, bos, eos, pad] = self.role_names().map(|name| name.and_then(id_of));
+        let (specials, names) = (self.specials(), self.role_names());
+        let id_of = |role| {
+            let name = *names.get(&role)?;
+            tokens.iter().position(|token| token.as_deref() == Some(name)).map(|id| id as u32)
+        };
         let mut definition = Definition {
             model: Model::Words { classes: self.classes() },
             flags: if self.by_char { 0 } else { info::RECOGNIZES_SPECIALS },
-            separator,
-            unknown,
-            bos,
-            eos: eos.or(separator),
-            pad,
+            separator: id_of(Role::EndOfText),
+            unknown: id_of(Role::Unknown),
+            bos: id_of(Role::Bos),
+            eos: id_of(Role::Eos).or_else(|| id_of(Role::EndOfText)),
+            pad: id_of(Role::Pad),
             ..Definition::default()
         };
         for (id, text) in (0..).zip(&tokens) {
