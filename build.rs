@@ -28,9 +28,7 @@ use std::path::PathBuf;
 
 use build::emit::rust;
 use build::error::Result;
-use build::train::{bpe::BpeTrainer, words::WordTrainer};
-
-const BPE_SIZE: usize = 1000;
+use build::train::builtin;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=vocab/corpus.txt");
@@ -40,9 +38,7 @@ fn main() -> Result<()> {
     if target("POINTER_WIDTH") == "64" && target("OS") != "none" || target("ARCH") == "wasm32" {
         println!("cargo::rustc-cfg=host");
     }
-    let corpus = std::fs::read("vocab/corpus.txt")?;
-    let words = WordTrainer::words().train(|splitter, counts| counts.add_text(splitter, &corpus[..]))?;
-    let bpe = BpeTrainer::new(BPE_SIZE).train(|splitter, counts| counts.add_text(splitter, &corpus[..]))?;
+    let (words, bpe) = (builtin::words()?, builtin::bpe()?);
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     for (name, files) in
         [("words", rust::phf(&words, "words")?), ("bpe", rust::packed(build::compile::compile(&bpe, false)?, "bpe"))]

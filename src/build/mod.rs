@@ -22,6 +22,8 @@ mod emit {
 mod error;
 mod files;
 mod import;
+#[doc(hidden)]
+pub mod internal;
 mod patterns;
 mod train;
 mod unicode;
@@ -31,13 +33,13 @@ use std::prelude::v1::*;
 
 pub use compiled::Compiled;
 pub use error::Error;
-pub use files::{replace_file, text_reader};
 pub use import::Import;
 pub use train::bpe::BpeTrainer;
 pub use train::words::WordTrainer;
 
 use self::definition::Definition;
 use self::error::{Result, bail, ensure, quoted};
+use self::files::replace_file;
 
 /// What the tables are laid out for. Both give the same ids, and both decode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use flashtok::build::{BpeTrainer, Compiled, Error, Import, Vocab, WordTrainer, replace_file};
+use flashtok::build::internal::replace_file;
+use flashtok::build::{BpeTrainer, Compiled, Error, Import, Vocab, WordTrainer};
 
 use crate::support::*;
 

@@ -1,15 +1,18 @@
 //! `compile`, and the writing of compiled vocabularies.
 
+use flashtok::build::internal::has_ending;
 use flashtok::build::{Compiled, Vocab};
 
 use crate::args::{Compile, Emit, Product};
 use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::output::Output;
+use crate::vocab;
 
 pub fn run(args: &Compile) -> Result<()> {
-    args.product.check(&args.vocab.inputs())?;
-    args.product.write(args.vocab.open()?)
+    let vocab = args.vocab.open()?;
+    args.product.check(&vocab::inputs(&vocab))?;
+    args.product.write(vocab)
 }
 
 impl Product {
@@ -17,19 +20,18 @@ impl Product {
         Output::new(Some(&self.output))
     }
 
-    pub fn has_ending(&self, ending: &str) -> bool {
-        self.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
-    }
-
     fn kind(&self) -> Emit {
-        self.emit.unwrap_or(if self.has_ending("h") || self.has_ending("c") { Emit::C } else { Emit::Ftk })
+        let is_c = has_ending(&self.output, "h") || has_ending(&self.output, "c");
+        self.emit.unwrap_or(if is_c { Emit::C } else { Emit::Ftk })
     }
 
     /// Refuses what cannot be written, before any long work.
     pub fn check(&self, inputs: &[Input]) -> Result<()> {
         self.destination().refuse_inputs(inputs)?;
         match self.kind() {
-            _ if self.has_ending("json") => Err(Failure::usage("only `train bpe` writes .json; name a .ftk file")),
+            _ if has_ending(&self.output, "json") => {
+                Err(Failure::usage("only `train bpe` writes .json; name a .ftk file"))
+            }
             Emit::Ftk if self.array_name.is_some() => Err(Failure::usage("--name applies only with --emit c")),
             Emit::Ftk => self.destination().refuse_terminal(),
             Emit::C => Ok(()),

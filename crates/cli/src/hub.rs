@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use flashtok::build::internal::tokenizer_files;
 use hf_hub::Cache;
 use hf_hub::api::sync::{ApiBuilder, ApiError};
 
 use crate::failure::{Failure, Result};
-use crate::vocab::{CONFIG_FILES, TOKENIZER_FILES};
 
 fn status(error: &ApiError) -> Option<u16> {
     match error {
@@ -51,21 +51,17 @@ pub fn download(model: &str) -> Result<PathBuf> {
         // Without a connection, the files of an earlier run will do.
         Err(error) if status(&error).is_none() => {
             let cache = Cache::from_env().model(model.into());
-            let mut cached = TOKENIZER_FILES.iter().filter_map(|files| cache.get(files[0]));
-            return cached.next().map(|path| folder_of(&path)).ok_or_else(|| failure(error));
+            let main = tokenizer_files(|name| cache.get(name).is_some()).pop().and_then(|name| cache.get(name));
+            return main.map(|path| folder_of(&path)).ok_or_else(|| failure(error));
         }
         Err(error) => return Err(failure(error)),
     };
-    let is_listed = |name: &&str| listed.iter().any(|listed| listed == name);
-    let Some(files) = TOKENIZER_FILES.iter().find(|files| files.iter().all(is_listed)) else {
-        return Err(Failure::Vocab(format!("hf:{model}: the model has no tokenizer file that flashtok reads")));
-    };
-    let mut folder = PathBuf::new();
+    let mut folder = None;
     // The main file comes last, so that a cache that has it has the others too.
-    for name in CONFIG_FILES.into_iter().filter(is_listed).chain(files.iter().rev().copied()) {
-        folder = folder_of(&repo.get(name).map_err(failure)?);
+    for name in tokenizer_files(|name| listed.iter().any(|listed| listed == name)) {
+        folder = Some(folder_of(&repo.get(name).map_err(failure)?));
     }
-    Ok(folder)
+    folder.ok_or_else(|| Failure::Vocab(format!("hf:{model}: the model has no tokenizer file that flashtok reads")))
 }
 
 fn folder_of(file: &Path) -> PathBuf {

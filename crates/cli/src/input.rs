@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use flashtok::build::internal::text_reader;
 use indicatif::ProgressBar;
 
 use crate::args::Texts;
@@ -75,7 +76,7 @@ impl Input {
         Ok(match reader.fill_buf().map_err(|error| self.failure(&error))?.first() {
             None => Box::new(io::empty()),
             Some(byte) if byte.is_ascii() || matches!(self, Self::Argument(_)) => reader,
-            Some(_) => Box::new(BufReader::with_capacity(BUFFER_BYTES, flashtok::build::text_reader(reader))),
+            Some(_) => Box::new(BufReader::with_capacity(BUFFER_BYTES, text_reader(reader))),
         })
     }
 

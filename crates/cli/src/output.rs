@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use flashtok::build;
+use flashtok::build::{self, internal::replace_file};
 use same_file::Handle;
 
 use crate::failure::{Failure, Result};
@@ -75,7 +75,7 @@ impl<'p> Output<'p> {
             return write(&mut Sink { writer: &mut io::stdout(), name: "standard output".into(), is_awaited: true });
         };
         let is_awaited = fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
-        build::replace_file(path, |writer| {
+        replace_file(path, |writer| {
             write(&mut Sink { writer, name: path.display().to_string(), is_awaited }).map_err(WhileReplacing)
         })
         .map_err(|WhileReplacing(failure)| failure)

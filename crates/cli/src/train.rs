@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead};
 
+use flashtok::build::internal::has_ending;
 use flashtok::build::{BpeTrainer, Vocab, WordTrainer};
 
 use crate::args::{Train, TrainBpe, TrainWords};
@@ -49,7 +50,7 @@ fn train_words(trainer: WordTrainer, args: &TrainWords) -> Result<()> {
 
 fn train_bpe(args: &TrainBpe) -> Result<()> {
     let (corpus, product) = (Input::of_paths(&args.corpus)?, &args.product);
-    let is_json = product.has_ending("json");
+    let is_json = has_ending(&product.output, "json");
     let shapes_tables = product.tables.optimize.is_some() || product.tables.encode_only;
     if !is_json {
         product.check(&corpus)?;

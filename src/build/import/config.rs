@@ -14,6 +14,9 @@ use crate::build::error::{Result, bail, ensure, quoted};
 use crate::build::unicode::classes;
 use crate::format::flags::{added, info};
 
+/// A later file overrides an earlier one.
+pub const FILES: [&str; 3] = ["added_tokens.json", "special_tokens_map.json", "tokenizer_config.json"];
+
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AddedEntry {
@@ -65,12 +68,12 @@ const PAD: [&str; 2] = ["<pad>", "[PAD]"];
 impl Config {
     pub fn read(sources: &mut Sources) -> Result<Self> {
         let mut config = Self::default();
-        let listed =
-            sources.beside("added_tokens.json", |text| json::parse::<json::Entries<u32>>(text, "added tokens"))?;
+        let [added_file, settings_files @ ..] = FILES;
+        let listed = sources.beside(added_file, |text| json::parse::<json::Entries<u32>>(text, "added tokens"))?;
         for (content, id) in listed.map_or(Vec::new(), |entries| entries.0) {
             config.added.insert(id, AddedEntry { id, content, normalized: true, ..AddedEntry::default() });
         }
-        for name in ["special_tokens_map.json", "tokenizer_config.json"] {
+        for name in settings_files {
             sources.beside(name, |text| {
                 let mut settings: Map<String, Value> = json::parse(text, "settings")?;
                 if let Some(entries) = settings.remove("added_tokens_decoder") {

@@ -1,6 +1,7 @@
 //! Reads the files that people have into a definition.
 
 mod config;
+pub mod folder;
 mod gguf;
 mod json;
 mod llama2c;
@@ -21,6 +22,7 @@ use std::prelude::v1::*;
 
 pub use tokens::token_list;
 
+use self::folder::{has_ending, main_file};
 use super::definition::Definition;
 use super::error::{Error, Result, bail, ensure};
 use super::{Compiled, Source, Vocab, files};
@@ -45,19 +47,6 @@ struct Sources {
     folder: PathBuf,
     inputs: Vec<PathBuf>,
 }
-
-/// What a folder is searched for, in order.
-const MAIN_FILES: [&str; 8] = [
-    "tokenizer.json",
-    "tokenizer.model",
-    "spiece.model",
-    "sentencepiece.bpe.model",
-    "merges.txt",
-    "vocab.txt",
-    "vocab.json",
-    "tokenizer.bin",
-];
-const MAIN_ENDINGS: [&str; 4] = ["ftk", "model", "tiktoken", "gguf"];
 
 impl Import {
     /// No choices made.
@@ -102,30 +91,6 @@ impl Import {
         });
         Ok(Vocab::new(source.map_err(|error| error.in_file(&path))?, sources.inputs))
     }
-}
-
-fn main_file(folder: &Path) -> Result<PathBuf> {
-    if let Some(path) = MAIN_FILES.iter().map(|name| folder.join(name)).find(|path| path.is_file()) {
-        return Ok(path);
-    }
-    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| MAIN_ENDINGS.iter().any(|ending| has_ending(path, ending)));
-    paths.sort();
-    match &paths[..] {
-        [path] => Ok(path.clone()),
-        [] => bail!(
-            "the folder has no tokenizer file; looked for {} and .{}",
-            MAIN_FILES.join(", "),
-            MAIN_ENDINGS.join(", .")
-        ),
-        [first, second, ..] => {
-            bail!("the folder has several tokenizers; name one, such as {} or {}", first.display(), second.display())
-        }
-    }
-}
-
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
 }
 
 impl Sources {

@@ -1,5 +1,6 @@
 //! Makes vocabularies from a corpus.
 
 pub mod bpe;
+pub mod builtin;
 pub mod counts;
 pub mod words;

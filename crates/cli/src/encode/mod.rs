@@ -17,20 +17,21 @@ pub use place::Place;
 pub use plan::{Framing, Plan};
 
 use self::chunk::Spelling;
-use crate::args::{Encode, IdFormat};
+use crate::args::{Encode, IdFormat, Tables};
 use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::output::Output;
-use crate::terminal;
+use crate::{terminal, vocab};
 
 pub fn run(args: &Encode) -> Result<()> {
     let (common, output) = (&args.common, Output::new(args.output.as_deref()));
     let inputs = Input::of_texts(&common.texts)?;
-    output.refuse_inputs(inputs.iter().chain(&common.vocab.inputs()))?;
     if args.format != IdFormat::Text {
         output.refuse_terminal()?;
     }
-    let compiled = common.vocab.load()?;
+    let vocab = common.vocab.open()?;
+    output.refuse_inputs(inputs.iter().chain(&vocab::inputs(&vocab)))?;
+    let compiled = Tables::DEFAULT.compile(vocab)?;
     let tokenizer = compiled.tokenizer();
     let size = tokenizer.info().size();
     let spelling = match args.format {

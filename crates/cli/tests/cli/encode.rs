@@ -124,7 +124,14 @@ fn an_output_file_changes_only_on_success() {
 #[test]
 fn an_input_is_never_the_output() {
     let shell = Shell::new();
-    for arguments in ["w.ftk corpus.txt -o ./corpus.txt", "w.ftk -o w.ftk", "bert -o bert/vocab.txt"] {
+    shell.write("model/w.ftk", shell.read("w.ftk"));
+    for arguments in [
+        "w.ftk corpus.txt -o ./corpus.txt",
+        "w.ftk -o w.ftk",
+        "bert -o bert/vocab.txt",
+        "bert/vocab.txt -o bert/tokenizer_config.json",
+        "model -o model/w.ftk",
+    ] {
         shell.run(&format!("encode {arguments}"), "").says(BAD_USAGE, "both an input and the output");
     }
     let corpus = || std::fs::File::options().read(true).append(true).open(shell.path("corpus.txt")).unwrap();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flashtok::build::replace_file;
+use flashtok::build::internal::replace_file;
 use serde_json::{Value, json};
 
 use crate::vocabs::Vocab;
