@@ -1,5 +1,5 @@
 /* harness/src/bin/encode.rs in C, or with EMPTY defined, harness/src/bin/empty.rs.
- * With LOADED defined it loads a C array, and otherwise it uses the vocabulary that is built in.
+ * With LOADED defined it is harness/src/bin/encode_loaded.rs, and loads a C array.
  * The structs are those of harness/src/protocol.rs. */
 
 #include "flashtok.h"

@@ -1,4 +1,4 @@
-//! What GPT-2 costs a C program on the Cortex-M3, beside what `cargo xtask cost` finds for Rust.
+//! What GPT-2 costs a C program on the Cortex-M3, beside the same program in Rust.
 
 use std::path::Path;
 
@@ -16,14 +16,15 @@ use crate::{host, targets};
 
 const MOST_EXTRA_CODE_BYTES: u64 = 2000;
 const MOST_EXTRA_INSTRUCTIONS: f64 = 0.10;
+/// Each way to supply the vocabulary, and the macro that selects it in measure.c.
+const FORMS: [(&str, &str); 2] = [("built in", "EMBEDDED"), ("loaded", "LOADED")];
 
 pub fn check(outside: &Outside, data: &Path) -> Result<()> {
     let (work, text) = (Work::Encode, host::read_text(&data.join(targets::TEXT))?);
     let subject = targets::GPT2.subject(data)?;
     let cases = work.cases(&subject.compiled, &text)?;
-    let mut firmware = subject.build(work, Cpu::M3, OptLevel::Speed)?;
-    let rust = firmware.measure(&cases, work.delivery())?.checked()?;
-    let rust_tables = firmware.elf.symbol("vocab::ENCODING")?.size;
+    let rust_firmware =
+        [subject.build(work, Cpu::M3, OptLevel::Speed)?, subject.build_loading(Cpu::M3, OptLevel::Speed)?];
 
     let source = std::path::absolute(targets::GPT2.source(data).vocab)?;
     let vocab = write_vocab(outside, &Vocab::open(&source)?.compile()?)?;
@@ -36,27 +37,29 @@ pub fn check(outside: &Outside, data: &Path) -> Result<()> {
         let flags = Vec::from_iter(gcc_flags(Cpu::M3)?.split(' ').chain(flags));
         Elf::read(&link(outside, "arm-none-eabi-gcc", "measure.c", &flags, &folder, variant)?)
     };
-    firmware.empty = build("EMPTY")?;
-    let mut measure = |variant: &str, tables: u64| {
-        firmware.elf = build(variant)?;
-        firmware.set_tables(tables, tables);
-        firmware.measure(&cases, work.delivery())?.checked()
-    };
-    let (c, loaded) = (measure("EMBEDDED", rust_tables)?, measure("LOADED", vocab.0.len() as u64)?);
 
-    let columns = ["language", "instructions/byte", "code bytes", "instructions to load"];
-    let mut table = Table::new("GPT-2 on Cortex-M3", &columns);
-    for (name, cost) in [("Rust", &rust), ("C, built in", &c), ("C, loaded", &loaded)] {
-        let speed = format!("{:.1}", cost.instructions_per_byte);
-        table.push(name, [speed, cost.code_bytes.to_string(), cost.startup_instructions.to_string()]);
+    let columns = ["vocabulary, language", "instructions/byte", "code bytes", "instructions to load"];
+    let (mut table, mut excesses) = (Table::new("GPT-2 on Cortex-M3", &columns), Vec::new());
+    for ((form, variant), mut firmware) in FORMS.into_iter().zip(rust_firmware) {
+        let rust = firmware.measure(&cases, work.delivery())?.checked()?;
+        // C links the same tables.
+        (firmware.elf, firmware.empty) = (build(variant)?, build("EMPTY")?);
+        let c = firmware.measure(&cases, work.delivery())?.checked()?;
+        for (language, cost) in [("Rust", &rust), ("C", &c)] {
+            let speed = format!("{:.1}", cost.instructions_per_byte);
+            let figures = [speed, cost.code_bytes.to_string(), cost.startup_instructions.to_string()];
+            table.push(&format!("{form}, {language}"), figures);
+        }
+        let most = rust.code_bytes + MOST_EXTRA_CODE_BYTES;
+        if c.code_bytes > most {
+            excesses.push(format!("{form}, C may take at most {most} bytes of code"));
+        }
+        let most = rust.instructions_per_byte * (1.0 + MOST_EXTRA_INSTRUCTIONS);
+        if c.instructions_per_byte > most {
+            excesses.push(format!("{form}, C may take at most {most:.1} instructions a byte"));
+        }
     }
     println!("\n{table}");
-    let most = rust.code_bytes + MOST_EXTRA_CODE_BYTES;
-    ensure!(c.code_bytes <= most, "with the vocabulary built in, C may take at most {most} bytes of code");
-    let most = rust.instructions_per_byte * (1.0 + MOST_EXTRA_INSTRUCTIONS);
-    ensure!(
-        c.instructions_per_byte.max(loaded.instructions_per_byte) <= most,
-        "C may take at most {most:.1} instructions a byte"
-    );
+    ensure!(excesses.is_empty(), "{}", excesses.join("; "));
     Ok(())
 }

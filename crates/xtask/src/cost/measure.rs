@@ -59,17 +59,29 @@ impl Subject {
         build.env("OUT_DIR", &self.out_dir)
     }
 
-    pub fn build(&self, work: Work, cpu: Cpu, opt_level: OptLevel) -> Result<Firmware> {
-        let built = self.embed_in(harness(HARNESS, work.program(), cpu, opt_level)).run()?;
-        let kept = self.out_dir.join(format!("{}-{}.elf", work.program(), cpu.target()));
+    fn build_program(&self, program: &str, cpu: Cpu, opt_level: OptLevel) -> Result<Firmware> {
+        let built = self.embed_in(harness(HARNESS, program, cpu, opt_level)).run()?;
+        let kept = self.out_dir.join(format!("{program}-{}.elf", cpu.target()));
         fs::copy(built, &kept)?;
-        let mut firmware = Firmware::new(&kept, cpu, opt_level)?;
+        Firmware::new(&kept, cpu, opt_level)
+    }
+
+    /// Firmware for [`Work::Encode`] that holds the whole `.ftk` file, of byte-level BPE, and loads it at start-up.
+    pub fn build_loading(&self, cpu: Cpu, opt_level: OptLevel) -> Result<Firmware> {
+        fs::write(self.out_dir.join("vocab.ftk"), &self.compiled.0)?;
+        let mut firmware = self.build_program("encode_loaded", cpu, opt_level)?;
+        firmware.set_tables(self.compiled.0.len() as u64, self.compiled.0.len() as u64);
+        Ok(firmware)
+    }
+
+    pub fn build(&self, work: Work, cpu: Cpu, opt_level: OptLevel) -> Result<Firmware> {
+        let mut firmware = self.build_program(work.program(), cpu, opt_level)?;
         let symbols = ["vocab::ENCODING", "vocab::DECODING"].map(|name| firmware.elf.symbol(name));
         let embedded = symbols.into_iter().flatten().map(|symbol| symbol.size).sum();
         if self.is_phf && work != Work::Load {
             firmware.set_tables(firmware.added_constant_bytes(), firmware.added_constant_bytes());
         } else {
-            ensure!(embedded > 0 || work == Work::Load, "{} has no symbol for its tables", kept.display());
+            ensure!(embedded > 0 || work == Work::Load, "{} has no symbol for its tables", firmware.elf.path.display());
             firmware.set_tables(self.compiled.0.len() as u64, embedded);
         }
         Ok(firmware)
