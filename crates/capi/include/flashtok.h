@@ -576,7 +576,7 @@ flashtok_status flashtok_encode_finish(struct flashtok_encoder *encoder,
                                        struct flashtok_progress *progress);
 
 /**
- * `flashtok_encode` for 16-bit ids.
+ * `flashtok_encode` for 16-bit ids. It may overwrite the rest of `ids`.
  */
 flashtok_status flashtok_encode_u16(struct flashtok_encoder *encoder,
                                     const char *text,
@@ -586,7 +586,7 @@ flashtok_status flashtok_encode_u16(struct flashtok_encoder *encoder,
                                     struct flashtok_progress *progress);
 
 /**
- * `flashtok_encode_feed` for 16-bit ids.
+ * `flashtok_encode_feed` for 16-bit ids. It may overwrite the rest of `ids`.
  */
 flashtok_status flashtok_encode_feed_u16(struct flashtok_encoder *encoder,
                                          const char *text,
@@ -596,7 +596,7 @@ flashtok_status flashtok_encode_feed_u16(struct flashtok_encoder *encoder,
                                          struct flashtok_progress *progress);
 
 /**
- * `flashtok_encode_finish` for 16-bit ids.
+ * `flashtok_encode_finish` for 16-bit ids. It may overwrite the rest of `ids`.
  */
 flashtok_status flashtok_encode_finish_u16(struct flashtok_encoder *encoder,
                                            const char *text,

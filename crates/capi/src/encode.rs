@@ -1,5 +1,6 @@
 //! Encoding: whole texts, chunks and counts. Every form runs the one encoder, which writes `u32`.
 
+use core::cell::Cell;
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
@@ -10,7 +11,7 @@ use crate::status::flashtok_status::{self, *};
 use crate::status::{Result, flashtok_progress, status_of};
 use crate::tokenizer::flashtok_tokenizer;
 
-/// How many ids at a time pass through the stack on their way to `u16`, or to a count.
+/// How many ids at a time pass through the stack on their way to a count, or to a nearly full array of `u16`.
 const BATCH: usize = 32;
 
 pub type EncoderRoom = [MaybeUninit<usize>; 40];
@@ -56,28 +57,50 @@ impl Ready<'_> {
         unsafe { (self.family.run)(self.room, step, bytes, ids, progress) }
     }
 
-    /// Encodes up to `capacity` ids, and gives them to `take` a batch at a time, with their offset.
+    /// Encodes some of the ids that `ids` has room for. They are first written into it as `u32`, because
+    /// stopping for each small batch on the stack would cost more than narrowing them does.
     #[inline(always)]
-    fn run_in_batches(
-        &mut self,
-        mut step: Step,
-        bytes: &[u8],
-        capacity: usize,
-        progress: &mut flashtok_progress,
-        mut take: impl FnMut(usize, &[u32]),
-    ) -> Result {
-        let mut batch = [0; BATCH];
-        loop {
-            let before = progress.written;
-            let batch = batch.get_mut(..BATCH.min(capacity - before)).unwrap_or_default();
-            let result = self.run(step, bytes.get(progress.read..).unwrap_or_default(), batch, progress);
-            take(before, batch.get(..progress.written - before).unwrap_or_default());
-            if result != Err(FLASHTOK_OUTPUT_FULL) || progress.written == capacity {
-                return result;
+    fn run_narrow(&mut self, step: Step, bytes: &[u8], ids: &mut [u16], progress: &mut flashtok_progress) -> Result {
+        let (before, room, mut spare) = (progress.written, ids.len(), None);
+        let (skipped, batch) = match bytemuck::pod_align_to_mut(ids) {
+            (head, words, _) if words.len() >= BATCH => (head.len(), words),
+            _ => (0, spare.insert([0; BATCH]).get_mut(..room.min(BATCH)).unwrap_or_default()),
+        };
+        let result = self.run(step, bytes, batch, progress);
+        let ids = Cell::from_mut(ids).as_slice_of_cells();
+        let halves = match &mut spare {
+            Some(spare) => Cell::from_mut(bytemuck::must_cast_slice_mut(spare)).as_slice_of_cells(),
+            None => ids.get(skipped..).unwrap_or_default(),
+        };
+        // Cutting both to one length leaves the loop with a single test.
+        let len = progress.written - before;
+        if let (Some(ids), Some(words)) = (ids.get(..len), halves.as_chunks().0.get(..len)) {
+            for (id, [first, second]) in ids.iter().zip(words) {
+                id.set(if cfg!(target_endian = "little") { first } else { second }.get());
+                // LLVM would unroll this loop, at a cost of 300 bytes.
+                core::hint::black_box(());
             }
-            if step == Step::Whole {
-                step = Step::Finish;
-            }
+        }
+        result
+    }
+}
+
+/// Gives `run` the rest of `bytes` each time that it stops for room, until there are `capacity` ids.
+#[inline(always)]
+fn in_batches(
+    mut step: Step,
+    bytes: &[u8],
+    capacity: usize,
+    progress: &mut flashtok_progress,
+    mut run: impl FnMut(Step, &[u8], &mut flashtok_progress) -> Result,
+) -> Result {
+    loop {
+        let result = run(step, bytes.get(progress.read..).unwrap_or_default(), progress);
+        if result != Err(FLASHTOK_OUTPUT_FULL) || progress.written == capacity {
+            return result;
+        }
+        if step == Step::Whole {
+            step = Step::Finish;
         }
     }
 }
@@ -139,12 +162,8 @@ unsafe fn encode_narrow(
         if encoder.tokenizer.info()?.size() > 1 << 16 {
             return Err(FLASHTOK_ID_TOO_NARROW);
         }
-        encoder.run_in_batches(step, bytes, capacity, progress, |at, batch| {
-            for (to, &id) in ids.get_mut(at..).unwrap_or_default().iter_mut().zip(batch) {
-                *to = id as u16;
-                // LLVM would unroll this loop, which only costs flash.
-                core::hint::black_box(());
-            }
+        in_batches(step, bytes, capacity, progress, |step, bytes, progress| {
+            encoder.run_narrow(step, bytes, ids.get_mut(progress.written..).unwrap_or_default(), progress)
         })
     })
 }
@@ -192,7 +211,7 @@ pub unsafe extern "C" fn flashtok_encode_finish(
     unsafe { encode_wide(encoder, text, len, ids, capacity, progress, Step::Finish) }
 }
 
-/// `flashtok_encode` for 16-bit ids.
+/// `flashtok_encode` for 16-bit ids. It may overwrite the rest of `ids`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flashtok_encode_u16(
     encoder: *mut flashtok_encoder,
@@ -206,7 +225,7 @@ pub unsafe extern "C" fn flashtok_encode_u16(
     unsafe { encode_narrow(encoder, text, len, ids, capacity, progress, Step::Whole) }
 }
 
-/// `flashtok_encode_feed` for 16-bit ids.
+/// `flashtok_encode_feed` for 16-bit ids. It may overwrite the rest of `ids`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flashtok_encode_feed_u16(
     encoder: *mut flashtok_encoder,
@@ -220,7 +239,7 @@ pub unsafe extern "C" fn flashtok_encode_feed_u16(
     unsafe { encode_narrow(encoder, text, len, ids, capacity, progress, Step::Feed) }
 }
 
-/// `flashtok_encode_finish` for 16-bit ids.
+/// `flashtok_encode_finish` for 16-bit ids. It may overwrite the rest of `ids`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flashtok_encode_finish_u16(
     encoder: *mut flashtok_encoder,
@@ -242,9 +261,13 @@ pub unsafe extern "C" fn flashtok_count(
     len: usize,
     progress: *mut flashtok_progress,
 ) -> flashtok_status {
-    // SAFETY: the header's contract.
-    status_of(|| unsafe {
-        let progress = cleared(progress)?;
-        Ready::new(encoder)?.run_in_batches(Step::Whole, many(text.cast(), len)?, usize::MAX, progress, |_, _| {})
+    status_of(|| {
+        // SAFETY: the header's contract.
+        let (progress, mut encoder, bytes) =
+            unsafe { (cleared(progress)?, Ready::new(encoder)?, many(text.cast(), len)?) };
+        let batch = &mut [0; BATCH];
+        in_batches(Step::Whole, bytes, usize::MAX, progress, |step, bytes, progress| {
+            encoder.run(step, bytes, batch, progress)
+        })
     })
 }

@@ -42,6 +42,23 @@ fn a_short_buffer_is_an_error_that_can_be_resumed() {
 }
 
 #[test]
+fn sixteen_bit_ids_stay_within_an_array_of_any_length_and_alignment() {
+    const UNTOUCHED: u16 = u16::MAX;
+    let (vocab, text) = (bpe(), TEXT.repeat(5));
+    let (ids, text) = (narrow(&rust_ids(&vocab, Options::new(), &text)), chars(&text));
+    let encoder = &mut encoder(&vocab, &flashtok_family_byte_bpe, 0);
+    for (start, capacity) in (0..=2 * ids.len() + 2).flat_map(|capacity| [(1, capacity), (2, capacity)]) {
+        let (mut memory, mut progress) = (vec![UNTOUCHED; start + capacity + 2], empty());
+        let array = memory[start..].as_mut_ptr();
+        // SAFETY: each pointer is valid for its length.
+        let status = unsafe { flashtok_encode_u16(encoder, text.as_ptr(), text.len(), array, capacity, &mut progress) };
+        assert_eq!(status, if capacity < ids.len() { FLASHTOK_OUTPUT_FULL } else { FLASHTOK_OK });
+        assert_eq!(memory[start..][..progress.written], ids[..capacity.min(ids.len())]);
+        assert!(memory[..start].iter().chain(&memory[start + capacity..]).all(|&id| id == UNTOUCHED));
+    }
+}
+
+#[test]
 fn a_whole_text_drops_an_unfinished_one_and_is_still_separated() {
     let vocab = bpe();
     let (ids, text) = (rust_ids(&vocab, Options::new(), "on"), chars("on"));
