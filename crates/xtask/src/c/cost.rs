@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use flashtok::build::Vocab;
 
-use super::{build_example, gcc_flags, link, write_vocab};
+use super::{FIRMWARE_FLAGS, build_example, gcc_flags, link, write_vocab};
 use crate::cargo::OptLevel;
 use crate::cost::work::Work;
 use crate::cpu::Cpu;
@@ -33,8 +33,8 @@ pub fn check(outside: &Outside, data: &Path) -> Result<()> {
     let folder = build_example(outside, Some(Cpu::M3), &settings)?;
     let build = |variant: &str| {
         let define = format!("-D{variant}");
-        let flags = ["-O2", "--specs=nano.specs", "-nostartfiles", "-Tmps2/link.ld", "-fdata-sections", &define];
-        let flags = Vec::from_iter(gcc_flags(Cpu::M3)?.split(' ').chain(flags));
+        let flags =
+            Vec::from_iter(gcc_flags(Cpu::M3)?.split(' ').chain(FIRMWARE_FLAGS).chain(["-fdata-sections", &define]));
         Elf::read(&link(outside, "arm-none-eabi-gcc", "measure.c", &flags, &folder, variant)?)
     };
 

@@ -1,6 +1,7 @@
 //! `cargo xtask c`: the C interface, built as a user builds it, gives the host's ids.
 
 mod cost;
+mod embedded;
 mod header;
 
 use std::fs;
@@ -19,6 +20,7 @@ use crate::outside::{Outside, quietly};
 use crate::{cargo, paths, qemu};
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+const FIRMWARE_FLAGS: [&str; 4] = ["-O2", "--specs=nano.specs", "-nostartfiles", "-Tmps2/link.ld"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,6 +54,8 @@ pub fn run(args: &Args) -> Result<()> {
     for &cpu in &args.cpu {
         run_example(&outside, cpu, &vocab)?;
     }
+    embedded::check(&outside, &vocab)?;
+    println!("the built-in vocabulary pads and decodes as the host does");
     match &args.data {
         Some(data) => cost::check(&outside, data)?,
         None => println!("not measured: code size and speed, because FLASHTOK_DATA is not set"),

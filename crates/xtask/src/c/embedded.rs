@@ -1,0 +1,35 @@
+//! The vocabulary that is built into the library gives the host's fixed-length output and text.
+
+use std::fs;
+
+use anyhow::Result;
+use flashtok::Fixed;
+
+use super::{FIRMWARE_FLAGS, build_example, gcc_flags, link};
+use crate::cpu::Cpu;
+use crate::emulator::Emulator;
+use crate::host::Compiled;
+use crate::outside::Outside;
+use crate::qemu;
+
+const SENTENCE: &str = "Dim the lights to 22 %, 小明";
+/// As in embedded.c.
+const LEN: usize = 48;
+
+pub fn check(outside: &Outside, vocab: &Compiled) -> Result<()> {
+    let file = outside.beside("vocab.ftk");
+    fs::write(&file, &vocab.0)?;
+    let folder = build_example(outside, Some(Cpu::M3), &[format!("-DFLASHTOK_VOCAB={}", file.display())])?;
+    let define = format!("-DSENTENCE={SENTENCE:?}");
+    let own = ["--specs=rdimon.specs", "mps2/startup.c", &define];
+    let flags = Vec::from_iter(gcc_flags(Cpu::M3)?.split(' ').chain(FIRMWARE_FLAGS).chain(own));
+    let program = link(outside, "arm-none-eabi-gcc", "embedded.c", &flags, &folder, "embedded")?;
+    let output = Emulator::new(Cpu::M3, &program).output()?;
+
+    let (mut ids, mut mask) = ([0u32; LEN], [0; LEN]);
+    vocab.tokenizer()?.encoder().encode_fixed(SENTENCE, None, Fixed::new(&mut ids, &mut mask))?;
+    let list = String::from_iter(ids.iter().zip(mask).map(|(id, mask)| format!(" {id}/{mask}")));
+    let expected =
+        format!("fingerprint: {:016x}\nids and mask:{list}\ntext: {SENTENCE}\n", vocab.file()?.fingerprint());
+    qemu::compare_text(&String::from_utf8(output)?, &expected)
+}
