@@ -225,7 +225,8 @@ typedef int32_t flashtok_status;
 #endif // __cplusplus
 
 /**
- * The code for one kind of tokenizer.
+ * The code for one kind of tokenizer. A library with `FLASHTOK_VOCAB` has the `flashtok_family_*` tables only
+ * with `FLASHTOK_ALSO_LOAD`.
  */
 typedef struct flashtok_family flashtok_family;
 
@@ -271,15 +272,22 @@ typedef struct flashtok_progress {
   size_t error_end;
 } flashtok_progress;
 
+/**
+ * The start of a tokenizer, and all there is of one that is built in. Its fields are private.
+ */
+typedef struct flashtok_tokenizer_head {
+  const struct flashtok_family *family;
+  uint8_t fingerprint[8];
+} flashtok_tokenizer_head;
+
 typedef size_t flashtok_tokenizer_room[247];
 
 /**
  * A vocabulary's encoding tables. Any number of encoders can share it. Its fields are private.
  */
 typedef struct flashtok_tokenizer {
-  const struct flashtok_family *family;
+  struct flashtok_tokenizer_head head;
   flashtok_tokenizer_room room;
-  uint64_t fingerprint;
 } flashtok_tokenizer;
 
 typedef size_t flashtok_encoder_room[40];
@@ -364,14 +372,14 @@ extern "C" {
 
 /**
  * The vocabulary that the library was built with, if `FLASHTOK_VOCAB` was set. It lies in flash, and
- * needs no loading.
+ * needs no loading. Use it only by its address.
  */
-extern const struct flashtok_tokenizer flashtok_embedded;
+extern const flashtok_tokenizer flashtok_embedded;
 
 /**
  * `flashtok_embedded` with the code that `flashtok_encode_fixed` needs.
  */
-extern const struct flashtok_tokenizer flashtok_embedded_with_fixed;
+extern const flashtok_tokenizer flashtok_embedded_with_fixed;
 
 /**
  * The decoding tables of `flashtok_embedded`.

@@ -6,10 +6,10 @@ use core::mem::MaybeUninit;
 
 use crate::family::flashtok_family;
 use crate::options::for_encoding;
-use crate::pointers::{cleared, many, many_mut, one, one_mut, unloaded};
+use crate::pointers::{cleared, many, many_mut, one_mut, unloaded};
 use crate::status::flashtok_status::{self, *};
 use crate::status::{Result, flashtok_progress, status_of};
-use crate::tokenizer::flashtok_tokenizer;
+use crate::tokenizer::{family_of, flashtok_tokenizer};
 
 /// How many ids at a time pass through the stack on their way to a count, or to a nearly full array of `u16`.
 const BATCH: usize = 32;
@@ -34,7 +34,7 @@ pub(crate) enum Step {
 /// An encoder that is set up, for a tokenizer that still holds the same family.
 pub(crate) struct Ready<'e> {
     pub family: &'static flashtok_family,
-    pub tokenizer: &'e flashtok_tokenizer,
+    tokenizer: *const flashtok_tokenizer,
     pub room: &'e mut EncoderRoom,
 }
 
@@ -45,10 +45,14 @@ impl Ready<'_> {
         let flashtok_encoder { family, tokenizer, room } = unsafe { one_mut(encoder) }?;
         let family = family.ok_or(FLASHTOK_NOT_LOADED)?;
         // SAFETY: the tokenizer was set with the family, and outlives the encoder.
-        let tokenizer = unsafe { &*tokenizer.assume_init() };
-        core::ptr::eq(tokenizer.family()?, family)
-            .then_some(Self { family, tokenizer, room })
-            .ok_or(FLASHTOK_NOT_LOADED)
+        let (tokenizer, current) = unsafe { (tokenizer.assume_init(), family_of(tokenizer.assume_init())?) };
+        core::ptr::eq(current, family).then_some(Self { family, tokenizer, room }).ok_or(FLASHTOK_NOT_LOADED)
+    }
+
+    #[inline(always)]
+    fn id_count(&self) -> u32 {
+        // SAFETY: the family is the tokenizer's own.
+        unsafe { (self.family.info)(self.tokenizer) }.size()
     }
 
     #[inline(always)]
@@ -118,14 +122,13 @@ pub unsafe extern "C" fn flashtok_encoder_init(
     // SAFETY: the header's contract, and the family is the one that loaded the tokenizer.
     status_of(|| unsafe {
         let encoder = unloaded(encoder)?;
-        let (tokenizer, scratch, options) =
-            (one(tokenizer)?, many_mut(scratch, scratch_words)?, for_encoding(options)?);
-        let family = tokenizer.family()?;
-        if scratch.len() < (family.scratch_words)(tokenizer.room(), options) {
+        let (family, scratch, options) =
+            (family_of(tokenizer)?, many_mut(scratch, scratch_words)?, for_encoding(options)?);
+        if scratch.len() < (family.scratch_words)(tokenizer, options) {
             return Err(FLASHTOK_NEEDS_SCRATCH);
         }
-        (family.start)(&mut encoder.room, tokenizer.room(), options, scratch);
-        (encoder.family, encoder.tokenizer) = (Some(family), MaybeUninit::new(&raw const *tokenizer));
+        (family.start)(&mut encoder.room, tokenizer, options, scratch);
+        (encoder.family, encoder.tokenizer) = (Some(family), MaybeUninit::new(tokenizer));
         Ok(())
     })
 }
@@ -159,7 +162,7 @@ unsafe fn encode_narrow(
         // SAFETY: the header's contract.
         let (progress, mut encoder, bytes, ids) =
             unsafe { (cleared(progress)?, Ready::new(encoder)?, many(text.cast(), len)?, many_mut(ids, capacity)?) };
-        if encoder.tokenizer.info()?.size() > 1 << 16 {
+        if encoder.id_count() > 1 << 16 {
             return Err(FLASHTOK_ID_TOO_NARROW);
         }
         in_batches(step, bytes, capacity, progress, |step, bytes, progress| {

@@ -13,6 +13,8 @@ pub mod embedded;
 pub mod encode;
 pub mod family;
 pub mod fixed;
+#[cfg(any(not(embedded), feature = "also-load"))]
+pub mod loadable;
 pub mod options;
 mod pointers;
 pub mod status;

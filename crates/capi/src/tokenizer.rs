@@ -2,7 +2,7 @@
 
 use core::mem::MaybeUninit;
 
-use flashtok::{Ftk, Info, LoadError};
+use flashtok::{Ftk, LoadError};
 
 use crate::family::flashtok_family;
 use crate::options::for_encoding;
@@ -15,34 +15,25 @@ pub const FLASHTOK_NO_ID: u32 = 0xFFFF_FFFF;
 
 pub type TokenizerRoom = [MaybeUninit<usize>; 247];
 
+/// The start of a tokenizer, and all there is of one that is built in. Its fields are private.
+#[repr(C)]
+pub struct flashtok_tokenizer_head {
+    pub(crate) family: Option<&'static flashtok_family>,
+    pub(crate) fingerprint: MaybeUninit<[u8; 8]>,
+}
+
 /// A vocabulary's encoding tables. Any number of encoders can share it. Its fields are private.
 #[repr(C)]
 pub struct flashtok_tokenizer {
-    family: Option<&'static flashtok_family>,
-    room: TokenizerRoom,
-    fingerprint: MaybeUninit<u64>,
+    head: flashtok_tokenizer_head,
+    pub(crate) room: TokenizerRoom,
 }
 
-impl flashtok_tokenizer {
-    /// `family` must be the table for `T`.
-    #[cfg(embedded)]
-    pub(crate) const fn embedded<T>(family: &'static flashtok_family, tokenizer: &T, fingerprint: u64) -> Self {
-        let room = crate::pointers::room_with(tokenizer);
-        Self { family: Some(family), room, fingerprint: MaybeUninit::new(fingerprint) }
-    }
-
-    pub(crate) fn family(&self) -> Result<&'static flashtok_family> {
-        self.family.ok_or(FLASHTOK_NOT_LOADED)
-    }
-
-    pub(crate) fn room(&self) -> &TokenizerRoom {
-        &self.room
-    }
-
-    pub(crate) fn info(&self) -> Result<&Info<'static>> {
-        // SAFETY: this family filled the room.
-        Ok(unsafe { (self.family()?.info)(&self.room) })
-    }
+/// The family of a tokenizer that is set up.
+#[inline(always)]
+pub(crate) unsafe fn family_of(tokenizer: *const flashtok_tokenizer) -> Result<&'static flashtok_family> {
+    // SAFETY: the header's contract. Only the head is read, as there may be no more.
+    unsafe { one(tokenizer.cast::<flashtok_tokenizer_head>()) }?.family.ok_or(FLASHTOK_NOT_LOADED)
 }
 
 pub(crate) type Open = fn(&'static [u8]) -> core::result::Result<Ftk<'static>, LoadError>;
@@ -60,7 +51,8 @@ unsafe fn load(
         let (tokenizer, family, bytes) = unsafe { (unloaded(tokenizer)?, one(family)?, many(ftk, len)?) };
         let file = open(bytes)?;
         family.load.ok_or(flashtok_status::FLASHTOK_OTHER_FAMILY)?(&mut tokenizer.room, &file)?;
-        (tokenizer.family, tokenizer.fingerprint) = (Some(family), MaybeUninit::new(file.fingerprint()));
+        let fingerprint = MaybeUninit::new(file.fingerprint().to_ne_bytes());
+        tokenizer.head = flashtok_tokenizer_head { family: Some(family), fingerprint };
         Ok(())
     })
 }
@@ -114,13 +106,12 @@ pub unsafe extern "C" fn flashtok_get_info(
     info: *mut flashtok_info,
 ) -> flashtok_status {
     status_of(|| {
-        // SAFETY: the header's contract.
-        let (answer, tokenizer) = unsafe { (cleared(info)?, one(tokenizer)?) };
-        let info = tokenizer.info()?;
+        // SAFETY: the header's contract, and the family is the tokenizer's own.
+        let (answer, info) = unsafe { (cleared(info)?, (family_of(tokenizer)?.info)(tokenizer)) };
         let [bos_id, eos_id, pad_id, unknown_id] =
             [info.bos_id(), info.eos_id(), info.pad_id(), info.unknown_id()].map(|id| id.unwrap_or(FLASHTOK_NO_ID));
         // SAFETY: it was set with the family.
-        let fingerprint = unsafe { tokenizer.fingerprint.assume_init() };
+        let fingerprint = u64::from_ne_bytes(unsafe { (*tokenizer).head.fingerprint.assume_init() });
         let (size, stages) = (info.size(), info.stages());
         *answer = flashtok_info { fingerprint, size, bos_id, eos_id, pad_id, unknown_id, stages };
         Ok(())
@@ -134,10 +125,10 @@ pub unsafe extern "C" fn flashtok_scratch_words(
     options: u32,
     words: *mut usize,
 ) -> flashtok_status {
-    // SAFETY: the header's contract, and the family is the one that filled the room.
+    // SAFETY: the header's contract, and the family is the tokenizer's own.
     status_of(|| unsafe {
-        let (words, tokenizer) = (cleared(words)?, one(tokenizer)?);
-        *words = (tokenizer.family()?.scratch_words)(&tokenizer.room, for_encoding(options)?);
+        let words = cleared(words)?;
+        *words = (family_of(tokenizer)?.scratch_words)(tokenizer, for_encoding(options)?);
         Ok(())
     })
 }

@@ -12,6 +12,7 @@ use flashtok::build::{BpeTrainer, Compiled, Import, Vocab, WordTrainer};
 
 use crate::encode::*;
 use crate::family::*;
+use crate::loadable::*;
 use crate::status::flashtok_status::{self, *};
 use crate::status::{flashtok_progress, flashtok_status_text};
 use crate::tokenizer::*;

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::Result;
 use flashtok::Fixed;
 
-use super::{FIRMWARE_FLAGS, build_example, gcc_flags, link};
+use super::{FIRMWARE_FLAGS, cmake, gcc_flags, link};
 use crate::cpu::Cpu;
 use crate::emulator::Emulator;
 use crate::host::Compiled;
@@ -19,7 +19,9 @@ const LEN: usize = 48;
 pub fn check(outside: &Outside, vocab: &Compiled) -> Result<()> {
     let file = outside.beside("vocab.ftk");
     fs::write(&file, &vocab.0)?;
-    let folder = build_example(outside, Some(Cpu::M3), &[format!("-DFLASHTOK_VOCAB={}", file.display())])?;
+    // Linking the example, which loads its vocabulary, needs the second setting.
+    let settings = [format!("-DFLASHTOK_VOCAB={}", file.display()), "-DFLASHTOK_ALSO_LOAD=ON".into()];
+    let folder = cmake(outside, "example", Some(Cpu::M3), &settings)?;
     let define = format!("-DSENTENCE={SENTENCE:?}");
     let own = ["--specs=rdimon.specs", "mps2/startup.c", &define];
     let flags = Vec::from_iter(gcc_flags(Cpu::M3)?.split(' ').chain(FIRMWARE_FLAGS).chain(own));

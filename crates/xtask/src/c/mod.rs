@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
     let vocab = BpeTrainer::new(600).train_files(&[paths::root("vocab/corpus.txt")])?.compile()?;
     let vocab = write_vocab(&outside, &vocab)?;
 
-    let native = build_example(&outside, None, &[])?;
+    let native = cmake(&outside, "example", None, &[])?;
     println!("{:10}  {} ids agree", "host", compare(&cmd!(native.join("example")).read()?, &vocab)?);
     check_cpp(&outside, &native)?;
     println!("the header works in C++");
@@ -77,9 +77,9 @@ fn gcc_flags(cpu: Cpu) -> Result<&'static str> {
     }
 }
 
-/// Returns CMake's build folder.
-fn build_example(outside: &Outside, cpu: Option<Cpu>, extra: &[String]) -> Result<PathBuf> {
-    let folder = outside.beside(cpu.map_or("host", Cpu::target));
+/// Builds the target `example` or `flashtok` of examples/c in a new folder, and returns that.
+fn cmake(outside: &Outside, target: &str, cpu: Option<Cpu>, extra: &[String]) -> Result<PathBuf> {
+    let folder = tempfile::tempdir_in(outside.beside(""))?.keep();
     let mut settings = vec![format!("-DFLASHTOK_TARGET_DIR={}", paths::firmware_target().display())];
     settings.extend_from_slice(extra);
     if let Some(cpu) = cpu {
@@ -91,12 +91,16 @@ fn build_example(outside: &Outside, cpu: Option<Cpu>, extra: &[String]) -> Resul
     settings.push(format!("-B{}", folder.display()));
     cargo::lock_firmware_target()?;
     quietly(cmd("cmake", settings).dir(outside.checkout("examples/c")))?;
-    quietly(cmd!("cmake", "--build", &folder).env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS"))?;
+    quietly(
+        cmd!("cmake", "--build", &folder, "--target", target)
+            .env_remove("RUSTFLAGS")
+            .env_remove("CARGO_ENCODED_RUSTFLAGS"),
+    )?;
     Ok(folder)
 }
 
 fn run_example(outside: &Outside, cpu: Cpu, vocab: &Compiled) -> Result<()> {
-    let folder = build_example(outside, Some(cpu), &[])?;
+    let folder = cmake(outside, "example", Some(cpu), &[])?;
     let library = Elf::read(&folder.join("flashtok/flashtok.obj"))?;
     let panic = library.symbols.iter().find(|symbol| symbol.name.contains("panic") || symbol.name == "abort");
     ensure!(panic.is_none(), "the library for {cpu} can reach {}", panic.map_or("", |symbol| &symbol.name));
