@@ -25,7 +25,9 @@ pub fn run() -> Result<()> {
     git(&["-c", "user.name=xtask", "-c", "user.email=xtask@localhost", "commit", "--no-gpg-sign", "-m", "Copy"])?;
 
     // Cargo's own check would reuse its copy of an earlier package of the same version, so they are built below.
-    quietly(cargo_in(&outside.checkout(""), &["package", "--workspace", "--exclude", "xtask", "--no-verify"]))?;
+    let packages = [LIBRARY].into_iter().chain(DEPENDENTS).flat_map(|name| ["--package", name]);
+    let package = Vec::from_iter(["package", "--no-verify"].into_iter().chain(packages));
+    quietly(cargo_in(&outside.checkout(""), &package))?;
     let library = unpack(&outside, LIBRARY)?;
     let patch = format!("patch.crates-io.{LIBRARY}.path = {}", serde_json::to_string(&library)?);
     for name in DEPENDENTS {

@@ -1,6 +1,6 @@
 //! Tokenizes a sentence with the built-in vocabularies, in buffers on the stack as firmware would.
 //!
-//! `cargo run --example tokenize -- "Turn on the kitchen light."`
+//! `cargo run -p tokenize -- "Turn on the kitchen light."`
 
 use std::error::Error;
 use std::process::ExitCode;
@@ -29,7 +29,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let arguments = std::env::args_os().skip(1).map(|argument| argument.into_string());
     let text = arguments.collect::<Result<Vec<_>, _>>().map_err(|_| "the sentence is not UTF-8")?.join(" ");
     if text.is_empty() {
-        return Err("usage: cargo run --example tokenize -- \"a sentence\"".into());
+        return Err("usage: cargo run -p tokenize -- \"a sentence\"".into());
     }
     show("word", &words::TOKENIZER, &words::DETOKENIZER, &text)?;
     show("BPE ", &bpe::TOKENIZER, &bpe::DETOKENIZER, &text)
