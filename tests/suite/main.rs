@@ -13,6 +13,7 @@ mod damage;
 mod decoding;
 mod fixed;
 mod format;
+mod fuzz_findings;
 mod generated;
 mod io;
 mod large;
