@@ -19,7 +19,7 @@ fn ids_and_text_equal_those_of_tokenizers() {
     check_each(json_samples(), |name, compiled| {
         let reference = tokenizers::from_file(source(name)).unwrap();
         for mut rng in trials(400) {
-            let text = if rng.u8(..20) == 0 { long_text(&mut rng) } else { tricky_text(&mut rng, 12) };
+            let text = tricky_or_long_text(&mut rng, 12, 20);
             let spells_special = || compiled.specials().iter().any(|(special, _)| text.contains(special));
             let recognize = rng.bool() || compiled.family() == "Unigram" && spells_special();
             let wanted = reference_ids(&reference, &text, recognize);
@@ -59,7 +59,7 @@ fn check_tiktoken(reference: &CoreBPE, ranks: u32) {
     let file: String = (0..ranks).filter(|rank| !specials.contains(rank)).map(line).collect();
     for compiled in layouts(Vocab::open(folder_with(&[("any.tiktoken", file)]).path()).unwrap()) {
         for mut rng in trials(1000) {
-            let text = if rng.u8(..20) == 0 { long_text(&mut rng) } else { tricky_text(&mut rng, 12) };
+            let text = tricky_or_long_text(&mut rng, 12, 20);
             let recognize = rng.bool();
             let wanted =
                 if recognize { reference.encode_with_special_tokens(&text) } else { reference.encode_ordinary(&text) };

@@ -22,7 +22,7 @@ fn slices<'t>(name: &str, text: &'t str) -> Vec<&'t str> {
 fn ranges_are_whole_characters_in_order_however_the_text_comes() {
     check_each(samples(), |name, compiled| {
         for mut rng in trials(150) {
-            let text = if rng.u8(..10) == 0 { long_text(&mut rng) } else { tricky_text(&mut rng, 12) };
+            let text = tricky_or_long_text(&mut rng, 12, 10);
             let options = Options::new().recognize_specials(rng.bool());
             let (whole, context) = (tokens(compiled, options, &text), format!("{name} on {text:?}"));
             let ids: Vec<u32> = whole.iter().map(|token| token.id).collect();

@@ -8,7 +8,7 @@ use crate::support::*;
 fn chunks_and_buffers_of_any_size_give_the_same_ids() {
     check_each(samples(), |name, compiled| {
         for mut rng in trials(300) {
-            let text = if rng.u8(..5) == 0 { long_text(&mut rng) } else { tricky_text(&mut rng, 16) };
+            let text = tricky_or_long_text(&mut rng, 16, 5);
             let (options, pace) = (Options::new().recognize_specials(rng.bool()), Pace::random(&mut rng));
             let got = stream(&compiled.tokenizer(), options, &text, pace.clone()).unwrap();
             assert_same(&got, &encode(compiled, options, &text), format_args!("{name} on {text:?}, {pace:?}"));

@@ -35,6 +35,11 @@ pub fn long_text(rng: &mut Rng) -> String {
     (0..rng.usize(1..4)).map(|_| tricky_text(rng, 8) + &tricky_text(rng, 2).repeat(rng.usize(..200))).collect()
 }
 
+/// A tricky text of up to `most` fragments, or one time in `rarity` a long text.
+pub fn tricky_or_long_text(rng: &mut Rng, most: usize, rarity: u8) -> String {
+    if rng.u8(..rarity) == 0 { long_text(rng) } else { tricky_text(rng, most) }
+}
+
 pub fn text_of(rng: &mut Rng, alphabet: &str, len: usize) -> String {
     let alphabet: Vec<char> = alphabet.chars().collect();
     (0..len).map(|_| pick(rng, &alphabet)).collect()
