@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use crate::command::RUSTFLAGS;
 use crate::cpu::Cpu;
 use crate::paths;
 
@@ -51,7 +52,10 @@ impl Build {
     /// `package` is a folder of the checkout.
     pub fn new(package: &str, program: &str, cpu: Cpu, opt_level: OptLevel) -> Self {
         let mut command = Command::new(env!("CARGO"));
-        command.current_dir(paths::root(package)).env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+        command.current_dir(paths::root(package));
+        for name in RUSTFLAGS {
+            command.env_remove(name);
+        }
         command.args(["rustc", "--quiet", "--release", "--bin", program, "--target", cpu.target()]);
         command.arg("--target-dir").arg(paths::firmware_target());
         // Given here, they outrank the caller's environment, which would change the figures.

@@ -110,6 +110,11 @@ impl Compiled {
         Ok(texts.iter().map(|text| encoder.ids(text).collect()).collect::<Result<_, _>>()?)
     }
 
+    /// The ids of `text` with the vocabulary's defaults.
+    pub fn ids(&self, text: &str) -> Result<Vec<u32>> {
+        Ok(self.encode(&[text], Options::new())?.concat())
+    }
+
     pub fn decode(&self, ids: &[u32]) -> Result<String> {
         let mut text = String::new();
         self.file()?.detokenizer()?.decoder().decode_to_writer(ids, &mut text)?;

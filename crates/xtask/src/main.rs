@@ -4,6 +4,8 @@ mod bench;
 mod budget;
 mod c;
 mod cargo;
+mod command;
+mod compare;
 mod cost;
 mod cpu;
 mod elf;

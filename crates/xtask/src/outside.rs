@@ -34,11 +34,3 @@ impl Outside {
         self.0.path().join(relative)
     }
 }
-
-/// Runs `command`, and shows its output only if it fails.
-pub fn quietly(command: duct::Expression) -> Result<()> {
-    let run = command.stderr_to_stdout().stdout_capture().unchecked().run();
-    let output = run.with_context(|| format!("cannot run {command:?}"))?;
-    anyhow::ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stdout));
-    Ok(())
-}

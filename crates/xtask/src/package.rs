@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use duct::cmd;
-use flashtok::Options;
 
+use crate::command::{quietly, without_rustflags};
 use crate::cpu::Cpu;
 use crate::emulator::Emulator;
 use crate::host::Compiled;
-use crate::outside::{Outside, quietly};
+use crate::outside::Outside;
 use crate::{cargo, paths};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -65,7 +65,7 @@ fn check_firmware(outside: &Outside, library: &Path) -> Result<()> {
     fs::rename(outside.checkout("examples/firmware"), &project)?;
     cargo::require_target(cpu.target())?;
     let build = cargo_in(&project, &["build", "--bin", "firmware", "--target", cpu.target()]);
-    quietly(build.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS"))?;
+    quietly(without_rustflags(build))?;
     Emulator::new(cpu, &target_folder().join(cpu.target()).join("debug/firmware")).output().map(drop)
 }
 
@@ -77,6 +77,6 @@ fn check_install(outside: &Outside) -> Result<()> {
     let (ftk, text) = (outside.checkout("tests/fixtures/byte-bpe.ftk"), "Turn on the kitchen light.");
     let output = cmd!(outside.beside("installed/bin/flashtok"), "encode", &ftk).stdin_bytes(text).read()?;
     let ids = output.split_whitespace().map(str::parse).collect::<Result<Vec<u32>, _>>()?;
-    ensure!(ids == Compiled(fs::read(ftk)?).encode(&[text], Options::new())?.concat(), "it gave the ids {output}");
+    ensure!(ids == Compiled(fs::read(ftk)?).ids(text)?, "it gave the ids {output}");
     Ok(())
 }

@@ -1,18 +1,16 @@
 //! `cargo xtask qemu`: the firmware examples give the host's ids and text on every processor.
 
-use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use flashtok::Options;
+use anyhow::{Context, Result, ensure};
 
 use crate::cpu::Cpu;
 use crate::example::{self, Example};
 use crate::host::{self, Compiled, Source};
-use crate::{paths, targets};
+use crate::paths::{self, CORPUS};
+use crate::{compare, targets};
 
-const CORPUS: &str = "vocab/corpus.txt";
 /// What the corpus lacks: other scripts, marks, emoji and odd spacing.
 const HARD_TEXT: &str = "Cafe\u{301} «Привет», 你好世界 🙂🙂 1234567 don't\t\t  stop--<|endoftext|>\r\n\n";
 
@@ -61,11 +59,7 @@ fn trials(data: Option<&Path>) -> Result<Vec<Trial>> {
     };
     let text = host::read_text(&paths::root(CORPUS))? + HARD_TEXT;
     let mut trials = vec![trial(CORPUS, &Source::words_of(paths::root(CORPUS)), &text)?];
-    let fixtures = fs::read_dir(paths::root("tests/fixtures")).context("cannot list tests/fixtures")?;
-    let mut fixtures = fixtures.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    fixtures.sort();
-    for path in fixtures.into_iter().filter(|path| path.extension() == Some("ftk".as_ref())) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+    for (name, path) in paths::stored_vocabs()? {
         trials.push(Trial { name, vocab: Compiled(fs::read(&path)?), text: text.clone() });
     }
     if let Some(data) = data {
@@ -96,14 +90,14 @@ fn check_uart(example: &Example, words: &Compiled) -> Result<usize> {
     let (mut input, mut expected, mut count) = (Vec::new(), String::new(), 0);
     for (line, end) in lines.iter().zip(["\r\n", "\n", "\r"].iter().cycle()) {
         input.extend([line, end.as_bytes()].concat());
-        for id in words.encode(&[&String::from_utf8_lossy(line)], Options::new())?.concat() {
+        for id in words.ids(&String::from_utf8_lossy(line))? {
             expected += &format!("{id}={} ", words.decode(&[id])?);
             count += 1;
         }
         expected += "\r\n";
     }
     input.push(b'\x04');
-    compare_text(&example::converse(example.emulator(), &input)?, &expected)?;
+    compare::text(&example::converse(example.emulator(), &input)?, &expected)?;
     Ok(count)
 }
 
@@ -113,21 +107,10 @@ fn logged<'a>(log: &'a [String], label: &'a str) -> impl Iterator<Item = &'a str
 
 /// Checks the ids and the decoded text in `log`, and returns how many ids there are.
 fn compare_log(log: &[String], vocab: &Compiled, text: &str) -> Result<usize> {
-    let expected = vocab.encode(&[text], Options::new())?.concat();
+    let expected = vocab.ids(text)?;
     ensure!(!expected.is_empty(), "the firmware logged nothing to compare");
     let ids = logged(log, "ids").map(serde_json::from_str).collect::<Result<Vec<Vec<u32>>, _>>()?;
-    compare("id", &ids.concat(), &expected)?;
-    compare_text(&logged(log, "text").collect::<String>(), &vocab.decode(&expected)?)?;
+    compare::ids(&ids.concat(), &expected)?;
+    compare::text(&logged(log, "text").collect::<String>(), &vocab.decode(&expected)?)?;
     Ok(expected.len())
-}
-
-pub fn compare_text(firmware: &str, host: &str) -> Result<()> {
-    compare("character", &Vec::from_iter(firmware.chars()), &Vec::from_iter(host.chars()))
-}
-
-fn compare<T: PartialEq + Debug>(unit: &str, firmware: &[T], host: &[T]) -> Result<()> {
-    match (0..firmware.len().max(host.len())).find(|&index| firmware.get(index) != host.get(index)) {
-        Some(index) => bail!("{unit} {index} is {:?}, and on the host {:?}", firmware.get(index), host.get(index)),
-        None => Ok(()),
-    }
 }

@@ -11,10 +11,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use self::teller::{MEMORY_FLOATS, PROMPT_BYTES};
+use crate::compare;
 use crate::cpu::Cpu;
 use crate::example::{self, Example};
 use crate::host::Source;
-use crate::qemu::compare_text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,7 @@ pub fn run(Args { checkpoint, vocab, prompt }: &Args) -> Result<()> {
     let emulator = Example::build("story", Cpu::M4f)?.emulator_with(&vocab.0, &checkpoint)?;
     let story = example::converse(emulator, format!("{prompt}\n").as_bytes())?;
     println!("{story}");
-    compare_text(&story, &expected)?;
+    compare::text(&story, &expected)?;
     eprintln!("\nThe {} and the host agree.", Cpu::M4f);
     Ok(())
 }

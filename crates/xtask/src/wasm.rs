@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use duct::cmd;
-use flashtok::Options;
 use serde::Deserialize;
 
+use crate::command::quietly;
 use crate::host::{self, Compiled, Source};
-use crate::outside::quietly;
 use crate::table::{Table, kilobytes};
-use crate::{cargo, paths, qemu};
+use crate::{cargo, compare, paths};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const TIKTOKEN: &str = "tiktoken@1.0.22";
@@ -29,16 +28,16 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let module = build()?;
-    let text = host::read_text(&paths::root("vocab/corpus.txt"))?;
+    let text = host::read_text(&paths::root(paths::CORPUS))?;
     let text = text + &host::read_text(&paths::root("tests/fixtures/other-scripts.txt"))?;
-    for family in ["words", "byte-bpe", "small-byte-bpe", "char-bpe", "word-piece", "unigram"] {
-        let ids = check(&module, &paths::root(&format!("tests/fixtures/{family}.ftk")), &text).context(family)?;
-        println!("{family:16} {ids:6} ids agree");
+    for (name, path) in paths::stored_vocabs()? {
+        let ids = check(&module, &path, &text).with_context(|| name.clone())?;
+        println!("{name:20} {ids:6} ids agree");
     }
     let refusal = example(&module, &module, "").stderr_capture().unchecked().run()?;
     let is_explained = String::from_utf8_lossy(&refusal.stderr).contains(&flashtok::LoadError::NotFtk.to_string());
     ensure!(!refusal.status.success() && is_explained, "a file that is no vocabulary was not refused");
-    args.data.iter().filter(|_| args.compare).try_for_each(|data| compare(&module, data))
+    args.data.iter().filter(|_| args.compare).try_for_each(|data| race_tiktoken(&module, data))
 }
 
 fn build() -> Result<PathBuf> {
@@ -61,12 +60,12 @@ fn check(module: &Path, ftk: &Path, text: &str) -> Result<usize> {
     }
     let answer: Answer = serde_json::from_str(&example(module, ftk, text).read().context("cannot run node")?)?;
     let vocab = Compiled(fs::read(ftk)?);
-    ensure!(answer.ids == vocab.encode(&[text], Options::new())?.concat(), "the ids are not the host's");
-    qemu::compare_text(&answer.text, &vocab.decode(&answer.ids)?)?;
+    compare::ids(&answer.ids, &vocab.ids(text)?)?;
+    compare::text(&answer.text, &vocab.decode(&answer.ids)?)?;
     Ok(answer.ids.len())
 }
 
-fn compare(module: &Path, data: &Path) -> Result<()> {
+fn race_tiktoken(module: &Path, data: &Path) -> Result<()> {
     #[derive(Deserialize)]
     struct Sample {
         ids: Vec<u32>,
@@ -76,7 +75,7 @@ fn compare(module: &Path, data: &Path) -> Result<()> {
     }
     let (folder, text) = (paths::root("target/npm"), "Hello, world!");
     let vocab = Source::file(data.join("vocab/tiktoken/cl100k_base.tiktoken")).compile()?;
-    let expected = vocab.encode(&[text], Options::new())?.concat();
+    let expected = vocab.ids(text)?;
     fs::create_dir_all(&folder)?;
     fs::write(folder.join("cl100k.ftk"), &vocab.0)?;
     fs::copy(module, folder.join("module.wasm"))?;

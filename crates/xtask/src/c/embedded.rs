@@ -6,11 +6,11 @@ use anyhow::Result;
 use flashtok::Fixed;
 
 use super::{FIRMWARE_FLAGS, cmake, gcc_flags, link};
+use crate::compare;
 use crate::cpu::Cpu;
 use crate::emulator::Emulator;
 use crate::host::Compiled;
 use crate::outside::Outside;
-use crate::qemu;
 
 const SENTENCE: &str = "Dim the lights to 22 %, 小明";
 /// As in embedded.c.
@@ -33,5 +33,5 @@ pub fn check(outside: &Outside, vocab: &Compiled) -> Result<()> {
     let list = String::from_iter(ids.iter().zip(mask).map(|(id, mask)| format!(" {id}/{mask}")));
     let expected =
         format!("fingerprint: {:016x}\nids and mask:{list}\ntext: {SENTENCE}\n", vocab.file()?.fingerprint());
-    qemu::compare_text(&String::from_utf8(output)?, &expected)
+    compare::text(&String::from_utf8(output)?, &expected)
 }

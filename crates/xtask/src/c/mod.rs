@@ -9,15 +9,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use duct::cmd;
-use flashtok::Options;
 use flashtok::build::{self, BpeTrainer};
 
+use crate::command::{quietly, without_rustflags};
 use crate::cpu::Cpu;
 use crate::elf::Elf;
 use crate::emulator::Emulator;
 use crate::host::Compiled;
-use crate::outside::{Outside, quietly};
-use crate::{cargo, paths, qemu};
+use crate::outside::Outside;
+use crate::{cargo, compare, paths};
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 const FIRMWARE_FLAGS: [&str; 4] = ["-O2", "--specs=nano.specs", "-nostartfiles", "-Tmps2/link.ld"];
@@ -43,11 +43,11 @@ pub fn run(args: &Args) -> Result<()> {
     println!("the header is current");
 
     let outside = Outside::copy_checkout()?;
-    let vocab = BpeTrainer::new(600).train_files(&[paths::root("vocab/corpus.txt")])?.compile()?;
+    let vocab = BpeTrainer::new(600).train_files(&[paths::root(paths::CORPUS)])?.compile()?;
     let vocab = write_vocab(&outside, &vocab)?;
 
     let native = cmake(&outside, "example", None, &[])?;
-    println!("{:10}  {} ids agree", "host", compare(&cmd!(native.join("example")).read()?, &vocab)?);
+    println!("{:10}  {} ids agree", "host", check_output(&cmd!(native.join("example")).read()?, &vocab)?);
     check_cpp(&outside, &native)?;
     println!("the header works in C++");
 
@@ -91,11 +91,7 @@ fn cmake(outside: &Outside, target: &str, cpu: Option<Cpu>, extra: &[String]) ->
     settings.push(format!("-B{}", folder.display()));
     cargo::lock_firmware_target()?;
     quietly(cmd("cmake", settings).dir(outside.checkout("examples/c")))?;
-    quietly(
-        cmd!("cmake", "--build", &folder, "--target", target)
-            .env_remove("RUSTFLAGS")
-            .env_remove("CARGO_ENCODED_RUSTFLAGS"),
-    )?;
+    quietly(without_rustflags(cmd!("cmake", "--build", &folder, "--target", target)))?;
     Ok(folder)
 }
 
@@ -107,16 +103,16 @@ fn run_example(outside: &Outside, cpu: Cpu, vocab: &Compiled) -> Result<()> {
 
     // The start-up code is for the MPS2 boards, where the Cortex-M3 runs the Cortex-M0's instructions.
     let output = Emulator::new(if cpu == Cpu::M0 { Cpu::M3 } else { cpu }, &folder.join("example")).output()?;
-    println!("{cpu:10}  {} ids agree", compare(&String::from_utf8(output)?, vocab)?);
+    println!("{cpu:10}  {} ids agree", check_output(&String::from_utf8(output)?, vocab)?);
     Ok(())
 }
 
 /// Checks the example's output, and returns how many ids there are.
-fn compare(output: &str, vocab: &Compiled) -> Result<usize> {
+fn check_output(output: &str, vocab: &Compiled) -> Result<usize> {
     let sentence = output.lines().find_map(|line| line.strip_prefix("sentence: ")).context("no sentence")?;
-    let ids = vocab.encode(&[sentence], Options::new())?.concat();
+    let ids = vocab.ids(sentence)?;
     let (list, text) = (String::from_iter(ids.iter().map(|id| format!(" {id}"))), vocab.decode(&ids)?);
-    qemu::compare_text(output.trim_end(), &format!("sentence: {sentence}\nids:{list}\nstreamed:{list}\ntext: {text}"))?;
+    compare::text(output.trim_end(), &format!("sentence: {sentence}\nids:{list}\nstreamed:{list}\ntext: {text}"))?;
     Ok(ids.len())
 }
 
