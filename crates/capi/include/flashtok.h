@@ -290,7 +290,7 @@ typedef struct flashtok_tokenizer {
   flashtok_tokenizer_room room;
 } flashtok_tokenizer;
 
-typedef size_t flashtok_encoder_room[40];
+typedef size_t flashtok_encoder_room[44];
 
 /**
  * The state of one text at a time. Its fields are private.

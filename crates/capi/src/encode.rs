@@ -14,7 +14,7 @@ use crate::tokenizer::{family_of, flashtok_tokenizer};
 /// How many ids at a time pass through the stack on their way to a count, or to a nearly full array of `u16`.
 const BATCH: usize = 32;
 
-pub type EncoderRoom = [MaybeUninit<usize>; 40];
+pub type EncoderRoom = [MaybeUninit<usize>; 44];
 
 /// The state of one text at a time. Its fields are private.
 #[repr(C)]
