@@ -1,23 +1,12 @@
 //! Fetches a model's tokenizer files, and nothing else, from Hugging Face.
 
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use flashtok::build::internal::tokenizer_files;
-use hf_hub::Cache;
-use hf_hub::api::sync::{ApiBuilder, ApiError};
+use hf_hub::{HFClientSync, HFError};
 
 use crate::failure::{Failure, Result};
-
-fn status(error: &ApiError) -> Option<u16> {
-    match error {
-        ApiError::RequestError(error) => match **error {
-            ureq::Error::Status(status, _) => Some(status),
-            ureq::Error::Transport(_) => None,
-        },
-        _ => None,
-    }
-}
+use crate::progress::Progress;
 
 fn is_model_name(model: &str) -> bool {
     let is_part = |part: &str| {
@@ -32,38 +21,31 @@ pub fn download(model: &str) -> Result<PathBuf> {
     if !is_model_name(model) {
         return Err(Failure::usage(format_args!("hf:{model} is not a model's name, such as hf:openai-community/gpt2")));
     }
-    let failure = |error: ApiError| {
-        Failure::Vocab(match status(&error) {
-            Some(401 | 403 | 404) => format!("hf:{model}: there is no such model, or it needs a login (HF_TOKEN)"),
-            _ if matches!(error, ApiError::MissingHeader(_)) => {
-                format!("hf:{model}: {error}, as happens with some mirrors; fetch the files with `hf download` first")
+    let failure = |error: HFError| {
+        Failure::Vocab(match error {
+            HFError::RepoNotFound { .. } | HFError::AuthRequired { .. } | HFError::Forbidden { .. } => {
+                format!("hf:{model}: there is no such model, or it needs a login (HF_TOKEN)")
             }
             _ => format!("hf:{model}: {error}"),
         })
     };
-    let mut builder = ApiBuilder::from_env().with_progress(io::stderr().is_terminal());
-    if let Ok(token) = std::env::var("HF_TOKEN") {
-        builder = builder.with_token(Some(token));
-    }
-    let repo = builder.build().map_err(failure)?.model(model.into());
-    let listed: Vec<String> = match repo.info() {
-        Ok(info) => info.siblings.into_iter().map(|file| file.rfilename).collect(),
+    let _progress = Progress::spinner("fetching the tokenizer");
+    let (owner, name) = hf_hub::split_id(model);
+    let repo = HFClientSync::new().map_err(failure)?.model(owner, name);
+    let get = |name: &str, is_offline| repo.download_file().filename(name).local_files_only(is_offline).send();
+    let (names, is_offline) = match repo.info().send() {
+        Ok(info) => (tokenizer_files(|name| info.siblings.iter().flatten().any(|file| file.rfilename == name)), false),
         // Without a connection, the files of an earlier run will do.
-        Err(error) if status(&error).is_none() => {
-            let cache = Cache::from_env().model(model.into());
-            let main = tokenizer_files(|name| cache.get(name).is_some()).pop().and_then(|name| cache.get(name));
-            return main.map(|path| folder_of(&path)).ok_or_else(|| failure(error));
-        }
+        Err(error @ HFError::Request { .. }) => match tokenizer_files(|name| get(name, true).is_ok()) {
+            cached if cached.is_empty() => return Err(failure(error)),
+            cached => (cached, true),
+        },
         Err(error) => return Err(failure(error)),
     };
     let mut folder = None;
     // The main file comes last, so that a cache that has it has the others too.
-    for name in tokenizer_files(|name| listed.iter().any(|listed| listed == name)) {
-        folder = Some(folder_of(&repo.get(name).map_err(failure)?));
+    for name in names {
+        folder = Some(get(name, is_offline).map_err(failure)?.with_file_name(""));
     }
     folder.ok_or_else(|| Failure::Vocab(format!("hf:{model}: the model has no tokenizer file that flashtok reads")))
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    file.with_file_name("")
 }

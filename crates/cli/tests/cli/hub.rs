@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 
 use crate::shell::*;
 
-const LISTING: &str = r#"{"sha": "1", "siblings": [
+const LISTING: &str = r#"{"id": "owner/bert", "sha": "1", "siblings": [
     {"rfilename": "model.safetensors"}, {"rfilename": "vocab.txt"}, {"rfilename": "tokenizer_config.json"}]}"#;
 
 /// Serves `bert/` as the model `owner/bert`, until it is asked for `owner/stop`. Gives its address, and each path.
@@ -20,13 +20,18 @@ fn serve(shell: &Shell) -> (String, Receiver<String>) {
             let path = head[0].split(' ').nth(1).unwrap();
             let name = path.strip_prefix("/owner/bert/resolve/main/");
             let file = name.and_then(|name| std::fs::read_to_string(folder.join(name)).ok());
-            let body = file.or(path.starts_with("/api/models/owner/bert/").then(|| LISTING.into()));
+            let body = file.or((path == "/api/models/owner/bert").then(|| LISTING.into()));
             let (status, body) = body.map_or((404, String::new()), |body| (200, body));
             let (len, tag) = (body.len(), name.unwrap_or("none"));
-            let headers = format!("ETag: {tag}\r\nX-Repo-Commit: 1\r\nContent-Range: bytes 0-0/{len}");
+            // As with some mirrors, only the answer to HEAD describes the file.
+            let is_head = head[0].starts_with("HEAD");
+            let (headers, body) = if is_head {
+                (format!("ETag: {tag}\r\nX-Repo-Commit: 1\r\n"), String::new())
+            } else {
+                (String::new(), body)
+            };
             sender.send(path.to_owned()).unwrap();
-            // The client hangs up on a body that it did not ask for.
-            let _ = write!(stream, "HTTP/1.0 {status} -\r\n{headers}\r\nContent-Length: {len}\r\n\r\n{body}");
+            write!(stream, "HTTP/1.0 {status} -\r\n{headers}Content-Length: {len}\r\n\r\n{body}").unwrap();
             if path.contains("owner/stop") {
                 break;
             }
