@@ -1,6 +1,7 @@
 //! `cargo xtask c`: the C interface, built as a user builds it, gives the host's ids.
 
 mod cost;
+mod embedded;
 mod header;
 
 use std::fs;
@@ -8,17 +9,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use duct::cmd;
-use flashtok::Options;
 use flashtok::build::{self, BpeTrainer};
 
+use crate::command::{quietly, without_rustflags};
 use crate::cpu::Cpu;
 use crate::elf::Elf;
 use crate::emulator::Emulator;
 use crate::host::Compiled;
-use crate::outside::{Outside, quietly};
-use crate::{cargo, paths, qemu};
+use crate::outside::Outside;
+use crate::{cargo, compare, paths};
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
+const FIRMWARE_FLAGS: [&str; 4] = ["-O2", "--specs=nano.specs", "-nostartfiles", "-Tmps2/link.ld"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,17 +43,19 @@ pub fn run(args: &Args) -> Result<()> {
     println!("the header is current");
 
     let outside = Outside::copy_checkout()?;
-    let vocab = BpeTrainer::new(600).train_files(&[paths::root("vocab/corpus.txt")])?.compile()?;
+    let vocab = BpeTrainer::new(600).train_files(&[paths::root(paths::CORPUS)])?.compile()?;
     let vocab = write_vocab(&outside, &vocab)?;
 
-    let native = build_example(&outside, None, &[])?;
-    println!("{:10}  {} ids agree", "host", compare(&cmd!(native.join("example")).read()?, &vocab)?);
+    let native = cmake(&outside, "example", None, &[])?;
+    println!("{:10}  {} ids agree", "host", check_output(&cmd!(native.join("example")).read()?, &vocab)?);
     check_cpp(&outside, &native)?;
     println!("the header works in C++");
 
     for &cpu in &args.cpu {
         run_example(&outside, cpu, &vocab)?;
     }
+    embedded::check(&outside, &vocab)?;
+    println!("the built-in vocabulary pads and decodes as the host does");
     match &args.data {
         Some(data) => cost::check(&outside, data)?,
         None => println!("not measured: code size and speed, because FLASHTOK_DATA is not set"),
@@ -73,9 +77,9 @@ fn gcc_flags(cpu: Cpu) -> Result<&'static str> {
     }
 }
 
-/// Returns CMake's build folder.
-fn build_example(outside: &Outside, cpu: Option<Cpu>, extra: &[String]) -> Result<PathBuf> {
-    let folder = outside.beside(cpu.map_or("host", Cpu::target));
+/// Builds the target `example` or `flashtok` of examples/c in a new folder, and returns that.
+fn cmake(outside: &Outside, target: &str, cpu: Option<Cpu>, extra: &[String]) -> Result<PathBuf> {
+    let folder = tempfile::tempdir_in(outside.beside(""))?.keep();
     let mut settings = vec![format!("-DFLASHTOK_TARGET_DIR={}", paths::firmware_target().display())];
     settings.extend_from_slice(extra);
     if let Some(cpu) = cpu {
@@ -87,28 +91,28 @@ fn build_example(outside: &Outside, cpu: Option<Cpu>, extra: &[String]) -> Resul
     settings.push(format!("-B{}", folder.display()));
     cargo::lock_firmware_target()?;
     quietly(cmd("cmake", settings).dir(outside.checkout("examples/c")))?;
-    quietly(cmd!("cmake", "--build", &folder).env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS"))?;
+    quietly(without_rustflags(cmd!("cmake", "--build", &folder, "--target", target)))?;
     Ok(folder)
 }
 
 fn run_example(outside: &Outside, cpu: Cpu, vocab: &Compiled) -> Result<()> {
-    let folder = build_example(outside, Some(cpu), &[])?;
+    let folder = cmake(outside, "example", Some(cpu), &[])?;
     let library = Elf::read(&folder.join("flashtok/flashtok.obj"))?;
     let panic = library.symbols.iter().find(|symbol| symbol.name.contains("panic") || symbol.name == "abort");
     ensure!(panic.is_none(), "the library for {cpu} can reach {}", panic.map_or("", |symbol| &symbol.name));
 
     // The start-up code is for the MPS2 boards, where the Cortex-M3 runs the Cortex-M0's instructions.
     let output = Emulator::new(if cpu == Cpu::M0 { Cpu::M3 } else { cpu }, &folder.join("example")).output()?;
-    println!("{cpu:10}  {} ids agree", compare(&String::from_utf8(output)?, vocab)?);
+    println!("{cpu:10}  {} ids agree", check_output(&String::from_utf8(output)?, vocab)?);
     Ok(())
 }
 
 /// Checks the example's output, and returns how many ids there are.
-fn compare(output: &str, vocab: &Compiled) -> Result<usize> {
+fn check_output(output: &str, vocab: &Compiled) -> Result<usize> {
     let sentence = output.lines().find_map(|line| line.strip_prefix("sentence: ")).context("no sentence")?;
-    let ids = vocab.encode(&[sentence], Options::new())?.concat();
+    let ids = vocab.ids(sentence)?;
     let (list, text) = (String::from_iter(ids.iter().map(|id| format!(" {id}"))), vocab.decode(&ids)?);
-    qemu::compare_text(output.trim_end(), &format!("sentence: {sentence}\nids:{list}\nstreamed:{list}\ntext: {text}"))?;
+    compare::text(output.trim_end(), &format!("sentence: {sentence}\nids:{list}\nstreamed:{list}\ntext: {text}"))?;
     Ok(ids.len())
 }
 
