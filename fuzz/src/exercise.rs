@@ -2,7 +2,7 @@
 
 use flashtok::{Fixed, Ftk, Options, Token, Tokenizer};
 
-use crate::stream::{self, Sizes};
+use crate::stream::{self, BATCH_CACHE_WORDS, Sizes};
 
 pub const SAMPLE: &str = "  Turn on the KITCHEN light, it's 22.5 °C!\r\n\t<s> [CLS]<|endoftext|></s> cafe\u{301}\u{323} \
     打开灯 свет 한국어 ﬁ 👩‍💻\0 \u{2581}1234567 aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa ";
@@ -15,7 +15,8 @@ pub fn exercise(file: Ftk<'_>) {
         let (words, span_words) = (tokenizer.scratch_words(lenient), tokenizer.span_scratch_words());
         let encoder = || tokenizer.encoder_in(lenient, vec![0; words]);
         ids.extend(stream::encode::<u32, _>(encoder(), words, text, SMALL).unwrap_or_default().0);
-        let _ = stream::encode::<u16, _>(encoder().with_cache(&mut [0; 512]), words, text, Sizes::WHOLE);
+        let _ =
+            stream::encode::<u16, _>(encoder().with_cache(&mut vec![0; BATCH_CACHE_WORDS]), words, text, Sizes::WHOLE);
         let _ = stream::encode::<u32, _>(encoder(), words, b"a\xFF\xE2\x82 b\xF0", SMALL);
         let spans = tokenizer.span_encoder_in(lenient, vec![0; span_words]);
         let _ = stream::encode::<Token, _>(spans, span_words, text, Sizes::WHOLE);

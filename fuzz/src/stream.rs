@@ -1,10 +1,12 @@
 //! Encodes and decodes through buffers of chosen sizes.
 
-use flashtok::family::Any;
+use flashtok::family::Family;
 use flashtok::{DecodeCause, Decoder, EncodeCause, Encoder, Id};
 
 /// No text that a fuzzer makes needs more. Damaged tables can ask for ever.
 const MOST_SCRATCH_WORDS: usize = 1 << 20;
+/// A cache of this size works in batches.
+pub const BATCH_CACHE_WORDS: usize = 1 << 17;
 
 #[derive(Clone, Copy)]
 pub struct Sizes {
@@ -25,7 +27,7 @@ impl Sizes {
 
 /// The ids, and how many bytes were left out. `encoder` has `words` of scratch space, which is doubled as needed.
 pub fn encode<'a, I: Id<SPANS>, const SPANS: bool>(
-    mut encoder: Encoder<'_, 'a, Any<'a>, Vec<u32>, SPANS>,
+    mut encoder: Encoder<'_, 'a, impl Family<'a>, Vec<u32>, SPANS>,
     mut words: usize,
     text: &[u8],
     sizes: Sizes,

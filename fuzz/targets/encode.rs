@@ -1,8 +1,9 @@
 //! Small chunks and buffers, byte ranges, the cache and cuts all give the ids of the whole text.
 #![no_main]
 
+use flashtok::family::Words;
 use flashtok::{Options, Token, Tokenizer, Unknown};
-use flashtok_fuzz::stream::{Sizes, encode};
+use flashtok_fuzz::stream::{BATCH_CACHE_WORDS, Sizes, encode};
 use flashtok_fuzz::vocabs;
 
 const AMPLE_WORDS: usize = 1 << 14;
@@ -24,7 +25,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let words = tokenizer.scratch_words(options);
     assert_eq!(encode(encoder(options, words), words, text, sizes), whole, "in chunks");
-    assert_eq!(encode(encoder(options, words).with_cache(&mut [0; 512]), words, text, sizes), whole, "with a cache");
+    let mut memory = vec![0; if flags & 0x70 == 0 { BATCH_CACHE_WORDS } else { 512 }];
+    assert_eq!(encode(encoder(options, words).with_cache(&mut memory), words, text, sizes), whole, "with a cache");
+    if let Ok(plain) = vocabs::choose(vocab).tokenizer::<Words>() {
+        let words = plain.scratch_words(options);
+        assert_eq!(encode(plain.encoder_in(options, vec![0; words]), words, text, sizes), whole, "as plain words");
+    }
 
     let words = tokenizer.span_scratch_words();
     let tokens = encode::<Token, _>(tokenizer.span_encoder_in(options, vec![0; words]), words, text, sizes);

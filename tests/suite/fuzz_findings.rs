@@ -20,6 +20,6 @@ fn damaged_parents_cannot_spell_an_endless_token() {
     let detokenizer =
         Ftk::load(include_bytes!("../fixtures/findings/endless-token.ftk")).unwrap().detokenizer().unwrap();
     // The parents of this id form a cycle.
-    let error = detokenizer.decoder().decode_to_writer(&[567u32], &mut String::new()).unwrap_err();
-    assert_eq!(error.cause, DecodeCause::UnknownId(567));
+    let error = detokenizer.decoder().decode_to_writer(&[300u32], &mut String::new()).unwrap_err();
+    assert_eq!(error.cause, DecodeCause::UnknownId(300));
 }

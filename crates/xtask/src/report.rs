@@ -24,7 +24,8 @@ pub fn run(data: &targets::Data) -> Result<()> {
     let mut decoding = Table::new("Decoding on Cortex-M3", &columns);
     let columns = ["vocabulary", "whole lines", "64-byte chunks", "1-byte chunks"];
     let mut streaming = Table::new("Streaming on Cortex-M3, instructions/byte", &columns);
-    let columns: Vec<_> = ["vocabulary"].into_iter().chain(other_texts.iter().map(|(name, _)| *name)).collect();
+    let columns: Vec<_> =
+        ["vocabulary"].into_iter().chain(other_texts.iter().map(|(name, _)| *name)).chain(["most RAM bytes"]).collect();
     let mut by_text = Table::new("Other texts on Cortex-M3, instructions/byte", &columns);
     let mut loading = Table::new("Loading GPT-2 at run time", &["processor", "instructions/byte of file", "code KB"]);
 
@@ -38,7 +39,12 @@ pub fn run(data: &targets::Data) -> Result<()> {
             table.push(name, row(&whole));
             if cpu == Cpu::M3 {
                 let others = other_texts.iter().map(|(_, text)| measure(subject, &firmware, Work::Encode, text));
-                by_text.push(name, others.map(|cost| speed_or_failure(name, cost)));
+                let others = Vec::from_iter(others);
+                let most_ram = others.iter().flatten().map(|cost| cost.ram_bytes).fold(whole.ram_bytes, u64::max);
+                by_text.push(
+                    name,
+                    others.into_iter().map(|cost| speed_or_failure(name, cost)).chain([most_ram.to_string()]),
+                );
                 let firmware = subject.build(Work::Stream64, cpu, OptLevel::Speed)?;
                 let chunked = [Work::Stream64, Work::Stream1].map(|work| measure(subject, &firmware, work, &text));
                 streaming.push(name, [Ok(whole)].into_iter().chain(chunked).map(|cost| speed_or_failure(name, cost)));

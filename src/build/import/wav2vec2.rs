@@ -6,7 +6,8 @@ use super::config::{AddedEntry, Config};
 use super::tokens::{Ids, Names};
 use crate::build::definition::{Definition, Model, Token};
 use crate::build::error::{Result, ensure, quoted};
-use crate::build::train::words::{every_char, lowercase};
+use crate::build::train::lowercase::lowercase;
+use crate::build::train::words::every_char;
 use crate::build::unicode::{Normalizer, Step};
 use crate::format::flags::style;
 

@@ -3,4 +3,5 @@
 pub mod bpe;
 pub mod builtin;
 pub mod counts;
+pub mod lowercase;
 pub mod words;

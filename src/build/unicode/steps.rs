@@ -13,7 +13,7 @@ use unicode_categories::UnicodeCategories;
 use super::classes::{self, CHINESE, unicode_17};
 use crate::build::definition::{Action, CharRules, Target};
 use crate::build::patterns::Ranges;
-use crate::build::train::words::{NEWER_CAPITALS, lowercase_char};
+use crate::build::train::lowercase::{NEWER_CAPITALS, lowercase_char};
 use crate::format::flags::mode;
 use crate::format::flags::traits::{JOINS, OPENS, STABLE};
 

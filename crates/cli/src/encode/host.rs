@@ -9,7 +9,7 @@ type IdEncoder<'t, 'a> = Encoder<'t, 'a, Any<'a>, Vec<u32>>;
 mod present {
     use super::*;
 
-    const CACHE_WORDS: usize = 1 << 18;
+    const CACHE_WORDS: usize = 1 << 19;
 
     /// The memory is never freed: there are few encoders with a cache, and they last to the end of the run.
     pub fn with_cache<'t, 'a>(encoder: IdEncoder<'t, 'a>) -> IdEncoder<'t, 'a> {

@@ -13,7 +13,7 @@ use crate::vocabs::{Name, Vocab};
 const SCRATCH_BYTES: usize = 64 * 1024;
 
 /// Each row's name, and the bytes of its cache.
-const ROWS: &[(&str, usize)] = &[("8 MB cache", 8 << 20), ("no cache", 0)];
+const ROWS: &[(&str, usize)] = &[("4 MB cache", 4 << 20), ("no cache", 0)];
 
 struct Ours<'t, 'a, F: Family<'a>> {
     encoder: Encoder<'t, 'a, F, Vec<u32>>,
