@@ -142,7 +142,10 @@ macro_rules! generated_phf {
                 tokens: &'a phf::OrderedSet<&'static str>,
                 special_ids: &'a [u32],
                 longest: usize,
-            ) -> Tokenizer<'a, Embedded<M>, SCRATCH> where Embedded<M>: Family<'a, Front = $front> {
+            ) -> Tokenizer<'a, Embedded<M>, SCRATCH>
+            where
+                Embedded<M>: Family<'a, Front = $front>,
+            {
                 let cursor = &mut Cursor::new(rules);
                 let (info, front, splitter) = (Info::read(cursor), <$front>::read(cursor), Classes::read(cursor));
                 let model = Embedded(Self { splitter, model: WordModel(PhfSet { tokens, special_ids, longest }) });

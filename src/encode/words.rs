@@ -61,7 +61,7 @@ fn read_unit(classes: &Classes<'_>, state: &mut State, rest: &[u8], is_last: boo
             (classes.of(utf8::REPLACEMENT), if let Checked::Invalid(len) = invalid { len } else { known })
         }
     };
-    let own = state.memo[0] & u32::MAX.wrapping_shr((8 * len as u32).wrapping_neg());
+    let own = state.memo[0] & u32::MAX.wrapping_shr((len as u32 % 4 * 8).wrapping_neg());
     Unit { bytes: replacement.unwrap_or(own), read: len.wrapping_sub(state.carried) as u8, class }
 }
 

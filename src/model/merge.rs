@@ -219,9 +219,12 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
             let (rank, left) = cell::parts(best);
             let right = next(cells, left);
             let end = next(cells, right);
-            let id = self.ranks.as_id(rank).unwrap_or_else(|| {
-                self.merged_rarely(text, cells, [left, right, end]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
-            });
+            let id = match self.ranks.as_id(rank) {
+                Some(id) => id,
+                None => {
+                    self.merged_rarely(text, cells, [left, right, end]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
+                }
+            };
             set(cells, right, INSIDE);
             set(cells, left + 1, INSIDE | id);
             if end < len {
