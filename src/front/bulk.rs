@@ -1,6 +1,7 @@
 //! Checks, copies and maps runs of text that need no more than a table of bytes.
 
 use core::cell::Cell;
+use core::ops::Range;
 
 use crate::format::MARKER;
 use crate::format::cursor::{LOADS_UNALIGNED_WORDS, from};
@@ -85,27 +86,40 @@ pub const fn keeps_printable(map: Option<&[u8; 256]>) -> bool {
     rest.len() <= 0x20
 }
 
+const WORD: usize = size_of::<usize>();
+/// Words are long enough that it pays to find the byte that matters in one.
+const IS_WIDE: bool = WORD == 8;
+const ONES: usize = usize::MAX / 0xFF;
+const TOP_BITS: usize = ONES * 0x80;
+
+/// Has a top bit in the first byte of ASCII `word` that is a space after a space, and in none before it.
+#[inline(always)]
+fn repeated_spaces(word: usize, previous: u8) -> usize {
+    ((word ^ (ONES * 0x20)) | ((word << 8 | usize::from(previous)) ^ (ONES * 0x20))).wrapping_sub(ONES)
+}
+
 /// [`map_densely`] for a map that keeps printable ASCII, which it skips a word at a time. Also says
 /// whether it saw two spaces in a row.
 #[inline(always)]
 pub fn map_sparsely(run: &mut [u8], map: &[u8; 256], after_space: bool) -> (usize, bool) {
-    const STEP: usize = size_of::<usize>();
-    const ONES: usize = usize::MAX / 0xFF;
     let (mut at, mut previous, mut repeats) = (0, if after_space { b' ' } else { 0 }, false);
     loop {
-        while let Some(&bytes) = run.get(at..).and_then(<[u8]>::first_chunk::<STEP>) {
+        while let Some(&bytes) = run.get(at..).and_then(<[u8]>::first_chunk::<WORD>) {
             let word = usize::from_le_bytes(bytes);
-            let paired = (word ^ (ONES * 0x20)) | ((word << 8 | usize::from(previous)) ^ (ONES * 0x20));
-            // These set a top bit for a control character, for DEL, and for two spaces.
-            if (word.wrapping_sub(ONES * 0x20) | word.wrapping_add(ONES) | paired.wrapping_sub(ONES)) & (ONES * 0x80)
-                != 0
-            {
+            // The first two set a top bit for a control character and for DEL.
+            let stops = word.wrapping_sub(ONES * 0x20) | word.wrapping_add(ONES);
+            let stops = (stops | if repeats && IS_WIDE { 0 } else { repeated_spaces(word, previous) }) & TOP_BITS;
+            if stops != 0 {
+                if IS_WIDE {
+                    let clean = stops.trailing_zeros() / 8;
+                    (at, previous) = (at + clean as usize, ((word << 8 | usize::from(previous)) >> (8 * clean)) as u8);
+                }
                 break;
             }
             let [.., last] = bytes;
-            (at, previous) = rolled((at + STEP, last));
+            (at, previous) = rolled((at + WORD, last));
         }
-        for _ in 0..STEP {
+        for _ in 0..if IS_WIDE { 1 } else { WORD } {
             let Some(byte) = run.get_mut(at) else { return (at, repeats) };
             *byte = of_byte(map, *byte);
             if !byte.is_ascii() {
@@ -117,14 +131,31 @@ pub fn map_sparsely(run: &mut [u8], map: &[u8; 256], after_space: bool) -> (usiz
     }
 }
 
-/// Takes out each space that follows another, and returns the new length.
+/// Takes out each space that follows another in ASCII, and returns the new length.
 #[inline(never)]
 pub fn collapse_spaces(run: &mut [u8], mut after_space: bool) -> usize {
-    let (run, mut len) = (Cell::from_mut(run).as_slice_of_cells(), 0);
-    for byte in run.iter().map(Cell::get) {
+    let (mut at, mut len) = (0, 0);
+    while IS_WIDE && let Some(&bytes) = run.get(at..).and_then(<[u8]>::first_chunk::<WORD>) {
+        if repeated_spaces(usize::from_le_bytes(bytes), if after_space { b' ' } else { 0 }) & TOP_BITS == 0
+            && let Some(place) = run.get_mut(len..).and_then(<[u8]>::first_chunk_mut)
+        {
+            (*place, len, after_space) = (bytes, len + WORD, bytes.last() == Some(&b' '));
+        } else {
+            (len, after_space) = collapse_bytes(run, at..at + WORD, len, after_space);
+        }
+        at += WORD;
+    }
+    collapse_bytes(run, at..run.len(), len, after_space).0
+}
+
+/// The same a byte at a time, from `source` to the place `len`. Also says whether that ended in a space.
+#[inline(always)]
+fn collapse_bytes(run: &mut [u8], source: Range<usize>, mut len: usize, mut after_space: bool) -> (usize, bool) {
+    let run = Cell::from_mut(run).as_slice_of_cells();
+    for byte in run.get(source).unwrap_or_default().iter().map(Cell::get) {
         run.get(len).inspect(|place| place.set(byte));
         len += rolled(usize::from(!(after_space & (byte == b' '))));
         after_space = byte == b' ';
     }
-    len
+    (len, after_space)
 }
