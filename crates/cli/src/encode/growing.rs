@@ -12,7 +12,7 @@ const FIRST_SCRATCH_WORDS: usize = 64 << 10;
 const MOST_WORDS_A_BYTE: usize = 1 << 10;
 /// Each starts with twice the scratch space.
 const MOST_RESTARTS: usize = 6;
-const OUTPUT_IDS: usize = 2048;
+const OUTPUT_IDS: usize = 16 << 10;
 const MOST_REPLAYED_BYTES: usize = 1 << 20;
 const MOST_QUOTED_BYTES: usize = 60;
 
