@@ -8,6 +8,9 @@ use super::table::Table;
 /// With less than this, all goes to the table.
 const WORDS_FOR_BATCH: usize = 1 << 17;
 
+/// Batches would add a third to a WebAssembly module, whether it used a cache or not.
+pub const HAS_BATCHES: bool = cfg!(target_pointer_width = "64");
+
 pub struct Cache<'c> {
     pub cuts: &'c Cuts,
     pub table: Table<'c>,
@@ -19,7 +22,7 @@ impl<'c> Cache<'c> {
     pub fn new(mut memory: &'c mut [u64], cuts: &Cuts) -> Option<Self> {
         // The start is used first, so it is cleared last and is then still near the processor.
         memory.rchunks_mut(1 << 13).for_each(|words| words.fill(0));
-        let has_batch = memory.len() >= WORDS_FOR_BATCH;
+        let has_batch = HAS_BATCHES && memory.len() >= WORDS_FOR_BATCH;
         let stored: &mut Cuts = take(&mut memory)?;
         *stored = *cuts;
         let batch = if has_batch { Batch::new(&mut memory) } else { None };

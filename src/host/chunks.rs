@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::batch::{Batch, Fate, Miss, STEP};
 use super::bounds::cuts_after;
-use super::cache::Cache;
+use super::cache::{Cache, HAS_BATCHES};
 use super::cuts::may_end;
 use super::table::{Search, Table, write_ids};
 use super::vector::{BLOCK, with_vectors};
@@ -59,7 +59,7 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         let (mut at, mut handed_on) = (work.state.scanned, work.state.scanned);
         while at < stretch.end && !stretch.jammed {
             table.make_room();
-            if let Some(batch) = batch {
+            if HAS_BATCHES && let Some(batch) = batch {
                 at = with_vectors(
                     #[inline(always)]
                     || {
