@@ -80,13 +80,11 @@ impl<Wide: Fn(u32) -> u8> Scanner<'_, Wide> {
     #[inline(always)]
     fn extend(&self, text: &[u8], mut cut: Cut, closed: bool) -> Cut {
         loop {
-            let (class, len) = match peek(self.ascii, text, cut.end, |code| of_wide(code, (self.wide)(code))) {
-                (DASH, _) => match of_dash(self.ascii, text.get(cut.end + 1), closed) {
-                    Some(unit) => unit,
-                    None => return cut,
-                },
-                unit => unit,
-            };
+            let (mut class, mut len) = peek(self.ascii, text, cut.end, |code| of_wide(code, (self.wide)(code)));
+            if class == DASH {
+                let Some(unit) = of_dash(self.ascii, text.get(cut.end + 1), closed) else { return cut };
+                (class, len) = unit;
+            }
             match (cut.mode, class) {
                 (mode, _) if len == 0 && (mode == FRESH || !closed) => return cut,
                 (FRESH, BLANK) => cut = Cut::fresh(cut.end + len),
