@@ -185,6 +185,14 @@ impl Work<'_> {
     }
 }
 
+/// Does nothing past the end.
+#[inline(always)]
+pub fn set<T>(items: &mut [T], index: usize, value: T) {
+    if let Some(item) = items.get_mut(index) {
+        *item = value;
+    }
+}
+
 #[inline(always)]
 fn copy_item<T: Copy>(items: &mut [T], from: usize, to: usize) {
     if let (Some(item), Some(place)) = (items.get(from).copied(), items.get_mut(to)) {

@@ -2,7 +2,7 @@
 
 use core::hint::{black_box, select_unpredictable};
 
-use super::memory::take;
+use super::memory::{mask, take};
 use super::merge::BYTES;
 use super::vector::prefetch;
 use crate::format::cursor::{from, word_at};
@@ -33,9 +33,7 @@ pub struct Lookups<'c> {
 /// The first `len` bytes of `bytes`, for up to 16.
 #[inline(always)]
 fn short_key(bytes: &[u8], len: usize) -> Option<u128> {
-    const MASKS: &[u8] = [[u8::MAX; 16], [0; 16]].as_flattened();
-    let mask = MASKS.get(16usize.checked_sub(len)?..)?.first_chunk()?;
-    Some(u128::from_le_bytes(*bytes.first_chunk()?) & u128::from_le_bytes(*mask))
+    Some(u128::from_le_bytes(*bytes.first_chunk().filter(|_| len <= 16)?) & u128::from_le_bytes(*mask(len)))
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@
 
 use bytemuck::{must_cast, must_cast_slice, must_cast_slice_mut};
 
-use super::memory::set;
+use super::memory::{mask, set};
 use crate::encode::output::Item;
 use crate::format::{ID_BITS, ID_MASK};
 
@@ -25,9 +25,7 @@ const RESERVED: usize = 2;
 /// The unit of key for the first `len` bytes of `text`, or for as many of them as it holds.
 #[inline(always)]
 pub fn key(text: &[u8; UNIT], len: usize) -> Unit {
-    const MASKS: &[u8] = [[u8::MAX; UNIT], [0; UNIT]].as_flattened();
-    let mask = MASKS.get(UNIT - len.min(UNIT)..).and_then(<[u8]>::first_chunk).unwrap_or(&[0; UNIT]);
-    let [text, mask]: [Unit; 2] = must_cast([*text, *mask]);
+    let [text, mask]: [Unit; 2] = must_cast([*text, *mask(len)]);
     [!text[0] & mask[0], !text[1] & mask[1]]
 }
 

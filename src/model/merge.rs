@@ -5,6 +5,7 @@
 //! cells are larger than any of those, and the second holds the symbol's id.
 
 use super::cell;
+use crate::encode::work::set;
 use crate::format::bits::Bits;
 use crate::format::cursor::{Cursor, from};
 use crate::format::{GRID_NO_MERGE, GRID_UNLISTED, ID_MASK, NO_ID, NO_MERGE};
@@ -98,13 +99,6 @@ fn next(cells: &[u32], mut at: usize) -> usize {
             Some(&cell) if cell >= INSIDE => at = opaque(at),
             _ => return at,
         }
-    }
-}
-
-#[inline(always)]
-fn set(cells: &mut [u32], at: usize, value: u32) {
-    if let Some(cell) = cells.get_mut(at) {
-        *cell = value;
     }
 }
 
