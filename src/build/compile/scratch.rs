@@ -33,9 +33,11 @@ fn run_token(definition: &Definition) -> usize {
 
 /// Whether BPE gets cells for one such token, and not for two.
 pub fn halves_cells(definition: &Definition) -> bool {
-    matches!(&definition.model, Model::Bpe(Bpe { units: Units::Bytes(_), .. }))
-        && definition.tokens.len() <= HALF_CELL_IDS as usize
+    let Model::Bpe(bpe @ Bpe { units: Units::Bytes(_), .. }) = &definition.model else { return false };
+    // Half a cell has no value to spare for an unknown byte.
+    definition.tokens.len() <= HALF_CELL_IDS as usize
         && HALVED_RUN_TOKENS.contains(&run_token(definition))
+        && (definition.unknown.is_none() || !super::stages::lacks_units(definition, bpe))
 }
 
 pub fn choose(definition: &Definition) -> Scratch {

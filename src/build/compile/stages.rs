@@ -16,14 +16,18 @@ pub fn added_tokens(definition: &Definition, late: bool) -> impl Iterator<Item =
     definition.added.iter().filter(move |token| (token.normalized && seeks_late) == late)
 }
 
-/// Whether BPE leaves out bytes or characters that it has no token for.
-pub fn drops(definition: &Definition, bpe: &Bpe) -> bool {
+/// Whether text can have a byte or character that BPE has no token for.
+pub fn lacks_units(definition: &Definition, bpe: &Bpe) -> bool {
     let is_in_utf8 = |key: &[u8]| matches!(key, [0..=0xBF | 0xC2..=0xF4]);
-    definition.unknown.is_none()
-        && match &bpe.units {
-            Units::Bytes(_) => definition.keys().filter(|(_, key)| is_in_utf8(key)).count() < 256 - 13,
-            Units::Chars { byte_ids, .. } => byte_ids.is_empty(),
-        }
+    match &bpe.units {
+        Units::Bytes(_) => definition.keys().filter(|(_, key)| is_in_utf8(key)).count() < 256 - 13,
+        Units::Chars { byte_ids, .. } => byte_ids.is_empty(),
+    }
+}
+
+/// Whether BPE leaves those out.
+pub fn drops(definition: &Definition, bpe: &Bpe) -> bool {
+    definition.unknown.is_none() && lacks_units(definition, bpe)
 }
 
 pub fn needed(definition: &Definition) -> u32 {

@@ -101,3 +101,16 @@ fn runs_of_long_tokens() {
         });
     }
 }
+
+#[test]
+fn an_unknown_byte_among_long_tokens() {
+    let mut tokens: Vec<String> = (0..=6).map(|doublings| "a".repeat(1 << doublings)).collect();
+    let merges: Vec<_> = tokens[..6].iter().map(|run| (run.clone(), run.clone())).collect();
+    tokens.push("<unk>".into());
+    let model = json!({"vocab": id_map(&tokens), "merges": merges, "unk_token": "<unk>"});
+    let file = json!({"pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": false}, "model": model});
+    let text = "a".repeat(32) + "x" + &"a".repeat(192);
+    for compiled in layouts(open_json(&file).unwrap()) {
+        assert_eq!(stream(&compiled.tokenizer(), PLAIN, &text, Pace::bulk()).unwrap(), [5, 7, 6, 6, 6]);
+    }
+}
