@@ -204,4 +204,9 @@ impl Definition {
     pub fn keys(&self) -> impl Iterator<Item = (u32, &[u8])> {
         self.tokens().filter_map(|(id, token)| Some((id, token.key.as_deref().filter(|key| !key.is_empty())?)))
     }
+
+    /// The length of the longest key that is `wanted`, or zero.
+    pub fn longest_key(&self, wanted: impl Fn(&[u8]) -> bool) -> usize {
+        self.keys().map(|(_, key)| key).filter(|key| wanted(key)).map(<[u8]>::len).max().unwrap_or(0)
+    }
 }

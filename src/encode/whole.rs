@@ -19,7 +19,7 @@ pub fn pieces<S: Splitter, M: Model, I: Item>(
 ) -> bool {
     let (splitter, probe) = (splitter.quick(), model.store().quick());
     let mut rest = from(work.bytes, work.state.start);
-    let mut places = output.items.get_mut(output.written..).unwrap_or_default();
+    let mut places = output.room();
     let (stale, mut several) = (work.bytes.len().saturating_sub(end), None);
     // The bytes after `end` are stale, but only a piece that reaches them depends on them.
     while let Some(head) = rest.first_chunk()

@@ -77,7 +77,7 @@ fn usual_words<L: Lookup, I: Item>(
     output: &mut Output<'_, I>,
 ) -> usize {
     let ascii = opaque(ascii);
-    let mut places = output.items.get_mut(output.written..).unwrap_or_default().iter_mut();
+    let mut places = output.room().iter_mut();
     let (room, mut bytes) = (places.len(), rest.iter());
     let gathered = 'words: loop {
         *rest = bytes.as_slice();

@@ -38,14 +38,6 @@ fn advance<I>(work: &mut Work<'_>, end: usize, count: usize, output: &mut Output
     (work.state.start, work.state.scanned, output.written) = (end, end, output.written + count);
 }
 
-/// Writes the first `count` of `ids`, and perhaps others after them, if there is room.
-#[inline(always)]
-fn write_run<I: Item>(ids: &[u32], count: usize, out: &mut [I]) -> Option<usize> {
-    let places = out.as_chunks_mut::<STEP>().0.get_mut(..count.div_ceil(STEP))?;
-    places.iter_mut().zip(ids.as_chunks().0).for_each(|(places, ids)| write_ids(ids, places));
-    Some(count)
-}
-
 impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
     /// Does what [`Segments::encode_segment`] does.
     #[inline(never)]
@@ -121,7 +113,9 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         let (mut next, mut used) = (0, 0);
         for miss @ Miss { chunk, ids_before, .. } in batch.misses() {
             let hits = batch.ids().get(used..).filter(|_| is_at(work.state, start_of(next)));
-            match hits.and_then(|ids| write_run(ids, ids_before.wrapping_sub(used), output.room())) {
+            match hits
+                .and_then(|ids| write_ids(ids.as_chunks::<STEP>().0, ids_before.wrapping_sub(used), output.room()))
+            {
                 Some(count) => advance(work, start_of(chunk), count, output),
                 None => (next..chunk).try_for_each(|hit| self.encode_chunk(table, work, start_of(hit + 1), output))?,
             }

@@ -199,7 +199,7 @@ fn merge_once(
     let first = |bits: u64| start + bits.trailing_zeros() as usize;
     let (right, end, next_end) = (first(later), first(from_end), first(past_end));
     let id = tables.ranks.as_id(rank).or_else(|| tables.store.find(from(text, at), end.wrapping_sub(at)));
-    set(ids, at, id.map_or(NO_ID, |value| value & !tables.flag & ID_MASK));
+    set(ids, at, tables.id_of(id.unwrap_or(ABSENT)));
     set(ids, right, INSIDE);
     set(ranks, at, INSIDE);
     set(ranks, right, INSIDE);

@@ -42,10 +42,13 @@ fn keys(text: &[u8], len: usize) -> Option<impl Iterator<Item = Unit> + Clone> {
     Some(units.iter().enumerate().map(move |(index, bytes)| key(bytes, len - UNIT * index)))
 }
 
-/// Writes ids that may have other bits above them.
+/// Writes the first `count` of `ids`, which may have other bits above them, `N` at a time, if there is room.
 #[inline(always)]
-pub fn write_ids<I: Item, const N: usize>(&ids: &[u32; N], places: &mut [I; N]) {
-    places.iter_mut().zip(ids).for_each(|(place, id)| *place = I::new(id & ID_MASK, 0..0));
+pub fn write_ids<I: Item, const N: usize>(ids: &[[u32; N]], count: usize, out: &mut [I]) -> Option<usize> {
+    for (places, &ids) in out.as_chunks_mut::<N>().0.get_mut(..count.div_ceil(N))?.iter_mut().zip(ids) {
+        places.iter_mut().zip(ids).for_each(|(place, id)| *place = I::new(id & ID_MASK, 0..0));
+    }
+    Some(count)
 }
 
 #[derive(Clone, Copy)]
@@ -116,9 +119,7 @@ impl<'c> Table<'c> {
             [0, count, len, _] => (count as usize, units.get((len as usize).div_ceil(UNIT)..)?),
             [first, ..] => ((first >> ID_BITS) as usize, units),
         };
-        let places = out.as_chunks_mut::<4>().0.get_mut(..count.div_ceil(4))?;
-        places.iter_mut().zip(ids).for_each(|(places, ids)| write_ids(ids, places));
-        Some(count)
+        write_ids(ids, count, out)
     }
 
     /// Keeps `ids` for the first `len` bytes of `text`, and points `slot` to them, if there is room.

@@ -104,7 +104,7 @@ impl Packed<'_> {
         }
     }
 
-    /// Looks for a key of up to two words, or of three, in its group's slot. `head` starts with the key.
+    /// Looks for a key of up to two words, or of three, in its group's slot. `text` starts with the key.
     #[inline(always)]
     fn probe<const THREE: bool>(&self, groups: &[Group<'_>; SHORT], text: &[u8], len: usize) -> Probe {
         let (Some(head), Some(group)) = (text.first_chunk::<SHORT>(), groups.get(len.wrapping_sub(1))) else {

@@ -21,13 +21,9 @@ const LONGEST_RUN_TOKEN: usize = 128;
 /// Shorter tokens would save little RAM, and longer ones would be too slow.
 const HALVED_RUN_TOKENS: std::ops::Range<usize> = 64..100;
 
-fn longest_key(definition: &Definition, wanted: impl Fn(&[u8]) -> bool) -> usize {
-    definition.keys().map(|(_, key)| key).filter(|key| wanted(key)).map(<[u8]>::len).max().unwrap_or(0)
-}
-
 /// The length of the BPE tokens whose runs get room.
 fn run_token(definition: &Definition) -> usize {
-    let (ascii, longest) = (longest_key(definition, <[u8]>::is_ascii), longest_key(definition, |_| true));
+    let (ascii, longest) = (definition.longest_key(<[u8]>::is_ascii), definition.longest_key(|_| true));
     ascii.max(longest.min(64)).clamp((3 * longest).clamp(16, 32), LONGEST_RUN_TOKEN)
 }
 
@@ -63,7 +59,7 @@ pub fn choose(definition: &Definition) -> Scratch {
         _ => (definition.chars.longest_rule.max(8) + 4, 40),
     };
     let spare = 4 + written + longest_added(true);
-    let longest = longest_key(definition, |_| true);
+    let longest = definition.longest_key(|_| true);
     let carry = (ahead + longest_added(false)).div_ceil(4);
     let (window, cells) = match &definition.model {
         // Without a front there is only the word itself, and a lookup reads whole words of memory.

@@ -84,7 +84,7 @@ pub fn phf(definition: &Definition, name: &str) -> Result<Files> {
         set.entry(text);
     }
     let special_ids: Vec<u32> = summary.specials.iter().map(|&(_, id)| id).collect();
-    let longest = definition.keys().map(|(_, key)| key.len()).max().unwrap_or(0);
+    let longest = definition.longest_key(|_| true);
     let spaced = definition.tokens().any(|(_, token)| token.shape & shape::SPACED != 0);
     let family = if kind == kind::WORDS { "PhfWords" } else { "NormalizedPhfWords" };
     let source = [
