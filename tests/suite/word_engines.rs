@@ -17,13 +17,11 @@ fn account<'a, F: Family<'a>, I: Id<SPANS>, const SPANS: bool>(
 ) -> Account<I> {
     let (mut events, mut is_last) = (Vec::new(), false);
     loop {
-        let chunk = if is_last { text } else { &text[..pace.rng.usize(..=pace.longest_chunk).min(text.len())] };
-        is_last |= chunk.len() == text.len() && pace.rng.bool();
+        let chunk @ (_, now_last) = pace.next_chunk(text.len(), is_last);
+        is_last = now_last;
         let ids = &mut vec![I::default(); pace.rng.usize(..=pace.most_ids)];
-        let result = if is_last { encoder.finish(chunk, ids) } else { encoder.feed(chunk, ids) };
-        let (read, written) = result.map_or_else(|error| (error.read, error.written), |done| (chunk.len(), done.len));
+        let (result, written) = step(&mut encoder, &mut text, chunk, ids);
         events.extend(ids[..written].iter().copied().map(Ok));
-        text = &text[read..];
         match result.map_err(|error| error.cause) {
             Ok(encoded) if is_last => return (events, Ok(encoded.left_out)),
             Ok(_) | Err(EncodeCause::OutputFull) => {}

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use flashtok::build::Compiled;
 use flashtok::family::Family;
-use flashtok::{EncodeCause, EncodeError, Encoder, Id, Options, Token, Tokenizer};
+use flashtok::{EncodeCause, EncodeError, Encoded, Encoder, Id, Options, Token, Tokenizer};
 
 pub const PLAIN: Options = Options::new().no_template();
 
@@ -23,10 +23,30 @@ impl Pace {
         Self { rng: rng.fork(), longest_chunk, most_ids, grows: true }
     }
 
+    /// The length of the next chunk of `left` bytes, and whether it is the last. After that, all are.
+    pub fn next_chunk(&mut self, left: usize, was_last: bool) -> (usize, bool) {
+        let len = if was_last { left } else { self.rng.usize(..=self.longest_chunk).min(left) };
+        (len, was_last | (len == left && self.rng.bool()))
+    }
+
     /// For large texts, in the least scratch space.
     pub fn bulk() -> Self {
         Self { rng: Rng::with_seed(0), longest_chunk: 1021, most_ids: 509, grows: false }
     }
+}
+
+/// Gives `encoder` the first `len` bytes of `rest`, and moves `rest` past those that it took.
+/// Returns the result, and how many ids it wrote.
+pub fn step<'a, F: Family<'a>, I: Id<SPANS>, const SPANS: bool>(
+    encoder: &mut Encoder<'_, 'a, F, Vec<u32>, SPANS>,
+    rest: &mut &[u8],
+    (len, is_last): (usize, bool),
+    ids: &mut [I],
+) -> (Result<Encoded, EncodeError>, usize) {
+    let result = if is_last { encoder.finish(&rest[..len], ids) } else { encoder.feed(&rest[..len], ids) };
+    let (read, written) = result.map_or_else(|error| (error.read, error.written), |done| (len, done.len));
+    *rest = &rest[read..];
+    (result, written)
 }
 
 fn stream_in<'t, 'a: 't, F: Family<'a> + 't, I: Id<SPANS>, const SPANS: bool>(
@@ -38,13 +58,11 @@ fn stream_in<'t, 'a: 't, F: Family<'a> + 't, I: Id<SPANS>, const SPANS: bool>(
     let (mut encoder, mut all, mut rest) = (new_encoder(vec![0; words]), Vec::new(), text);
     let (mut buffer, mut is_last) = (vec![I::default(); pace.most_ids], false);
     loop {
-        let chunk = if is_last { rest } else { &rest[..pace.rng.usize(..=pace.longest_chunk).min(rest.len())] };
-        is_last |= chunk.len() == rest.len() && pace.rng.bool();
+        let chunk @ (_, now_last) = pace.next_chunk(rest.len(), is_last);
+        is_last = now_last;
         let ids = &mut buffer[..pace.rng.usize(1..=pace.most_ids)];
-        let result = if is_last { encoder.finish(chunk, ids) } else { encoder.feed(chunk, ids) };
-        let (read, written) = result.map_or_else(|error| (error.read, error.written), |done| (chunk.len(), done.len));
+        let (result, written) = step(&mut encoder, &mut rest, chunk, ids);
         all.extend_from_slice(&ids[..written]);
-        rest = &rest[read..];
         let error = match result {
             Ok(_) if is_last => return Ok(all),
             Ok(_) => continue,
@@ -90,11 +108,9 @@ pub fn encode_in_steps<'a, F: Family<'a>>(
 ) -> Vec<u32> {
     let (mut rest, mut all, mut ids) = (text.as_bytes(), Vec::new(), vec![0; most_ids]);
     loop {
-        let (chunk, is_last) = (&rest[..most_bytes.min(rest.len())], rest.len() <= most_bytes);
-        let result = if is_last { encoder.finish(chunk, &mut ids) } else { encoder.feed(chunk, &mut ids) };
-        let (read, written) = result.map_or_else(|error| (error.read, error.written), |done| (chunk.len(), done.len));
+        let chunk @ (_, is_last) = (most_bytes.min(rest.len()), rest.len() <= most_bytes);
+        let (result, written) = step(encoder, &mut rest, chunk, &mut ids);
         all.extend_from_slice(&ids[..written]);
-        rest = &rest[read..];
         match result {
             Ok(_) if is_last => return all,
             Ok(_) => {}
