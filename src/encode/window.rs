@@ -9,7 +9,7 @@ use crate::format::cursor::{first, from};
 use crate::front::full::{self, HEADROOM};
 use crate::front::{Full, Halt, Raw};
 #[cfg(host)]
-use crate::host::batch::Batch;
+use crate::host::merge::Merging;
 use crate::info::Info;
 use crate::rolled::opaque;
 
@@ -24,9 +24,9 @@ pub trait Segments {
         output: &mut Output<'_, I>,
     ) -> Result<(), Stop>;
 
-    /// Merges the chunks of the batch that the cache lacks, if the model can.
+    /// What it takes to merge many pieces side by side, if the model can.
     #[cfg(host)]
-    fn merge_batch(&self, batch: &mut Batch<'_>, text: &[u8], stretch: Stretch);
+    fn merging(&self) -> Option<Merging<'_>>;
 
     #[cfg(host)]
     fn forgets(&self) -> crate::model::Forgets;

@@ -41,9 +41,9 @@ macro_rules! any_of {
             }
 
             #[cfg(host)]
-            fn merge_batch(&self, batch: &mut Batch<'_>, text: &[u8], stretch: pieces::Stretch) {
+            fn merging(&self) -> Option<Merging<'_>> {
                 match &self.0 {
-                    $(Choice::$name(family) => family.merge_batch(batch, text, stretch),)*
+                    $(Choice::$name(family) => family.merging(),)*
                 }
             }
 

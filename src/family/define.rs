@@ -56,13 +56,8 @@ macro_rules! segments {
 
             #[cfg(host)]
             #[inline(always)]
-            fn merge_batch(&self, batch: &mut Batch<'_>, text: &[u8], stretch: pieces::Stretch) {
-                if let Some(tables) = self.model.merge_tables() {
-                    with_vectors(
-                        #[inline(always)]
-                        || batch.merge(&self.splitter, tables, text, stretch),
-                    );
-                }
+            fn merging(&self) -> Option<Merging<'_>> {
+                self.model.merging(&self.splitter)
             }
 
             #[cfg(host)]
@@ -96,7 +91,7 @@ macro_rules! family {
             fn cuts(&self) -> Option<Cuts> {
                 match self.model.forgets() {
                     Forgets::AtEachPiece => Some(self.splitter.cuts()),
-                    Forgets::AtSpaces => Some(before_spaces(self.splitter.cuts())),
+                    Forgets::AtSpaces => Some(self.splitter.cuts().before_spaces()),
                     Forgets::Never => None,
                 }
             }

@@ -18,9 +18,9 @@ use crate::format::flags::stage;
 use crate::format::kind;
 use crate::front::{Front, Full, Verbatim};
 #[cfg(host)]
-use crate::host::cuts::{Cuts, SureCuts, before_spaces};
+use crate::host::cuts::{Cuts, SureCuts};
 #[cfg(host)]
-use crate::host::{batch::Batch, vector::with_vectors};
+use crate::host::merge::Merging;
 use crate::info::Info;
 use crate::model::bpe::BpeModel;
 use crate::model::unigram::UnigramModel;

@@ -1,184 +1,171 @@
 //! Works out the ids of a few hundred chunks at a time. Each step is a loop of its own with few
 //! branches, so that the processor can overlap their reads of memory.
 
-use super::bounds;
-use super::cuts::{Cuts, may_end};
+use super::bounds::{self, Span};
+use super::cache::StoredCuts;
+use super::cuts::Words;
+use super::cuts::class::NONE;
 use super::hits;
-use super::memory::{get, set, take};
-use super::merge::{self, BYTES, LONGEST_PIECE, Merges};
-use super::table::{Search, Table, Unit};
-use super::vector::with_vectors;
-use crate::encode::pieces::Stretch;
+use super::memory::{SPARE, get, head, set, take};
+use super::merge::{Merges, Merging};
+use super::table::{Key, Table};
+use super::vector::{BLOCK, classify, find_cuts, with_vectors};
+use super::wide::Wide;
 use crate::format::cursor::{first, from};
-use crate::split::{Cut, ENDED, Splitter};
 
-pub const CHUNKS: usize = 1024;
-/// Ids are copied out this many at a time.
-pub const STEP: usize = 16;
+/// Every position in a batch is below this.
+pub const BYTES: usize = 1 << 13;
+/// The most text in a batch. Its end is a position too.
+pub const LONGEST_BATCH: usize = BYTES - BLOCK;
+/// Chunks are looked up this many at a time, so that what is read for them stays close at hand.
+const GROUP: usize = u8::MAX as usize;
 
-/// In place of how far a chunk is merged: it has an entry.
-const FOUND: u32 = u32::MAX;
-const NO_SLOT: u32 = u32::MAX;
-
-/// Where the chunk of a miss starts and ends.
-#[inline(always)]
-fn span(bounds: &[u16; CHUNKS], place: u32) -> (usize, usize) {
-    (get(bounds, place as usize % CHUNKS).into(), get(bounds, (place as usize + 1) % CHUNKS).into())
-}
-
-/// A chunk that was not where it was first sought, or that has a large entry.
-#[derive(Clone, Copy)]
-pub struct Miss {
-    pub chunk: usize,
-    /// How many ids the other chunks before it have.
-    pub ids_before: usize,
-    pub fate: Fate,
-}
-
-#[derive(Clone, Copy)]
-pub enum Fate {
-    /// It has this entry.
-    Found(u32),
-    /// It is merged as far as `reached`, and can be given this slot.
-    Merged { reached: usize, slot: Option<usize> },
-    /// It is left to the ordinary splitter and model.
-    Open,
-}
+pub type Text = [u8; BYTES + SPARE];
 
 /// Positions count from the start of the batch.
 pub struct Batch<'c> {
+    /// The text, and its bytes' classes after that of the byte before it.
+    bytes: &'c mut [Text; 2],
+    /// A bit for each byte: first that it starts a wide character, then that there is a cut after it in a piece.
+    bits: &'c mut [u64; BYTES / BLOCK],
     /// Zero, and then where each chunk ends.
-    bounds: &'c mut [u16; CHUNKS],
-    keys: &'c mut [Unit; CHUNKS],
-    /// Each chunk's first slot, and then the entry that is there.
-    indexes: &'c mut [u32; CHUNKS],
-    /// The ids of the chunks that were found at once, with other bits above them.
-    ids: &'c mut [u32; BYTES + STEP],
-    /// For each [`Miss`]: its chunk below the ids before it, its entry or its slot, and how far it is merged.
-    misses: &'c mut [[u32; 3]; CHUNKS],
-    len: usize,
-    missed: usize,
-    pub merges: Merges<'c>,
+    bounds: &'c mut [u16; BYTES + BLOCK],
+    entries: &'c mut [u32; BYTES],
+    /// The chunks that had no entry.
+    unseen: &'c mut [u16; BYTES],
+    /// The keys of a group, and its chunks that were not where they were first sought.
+    keys: &'c mut [Key; GROUP],
+    misses: &'c mut [u8; GROUP + 1],
+    wide: Wide<'c>,
+    merges: Merges<'c>,
+}
+
+#[inline(always)]
+fn range(bounds: &[u16], chunk: usize) -> (usize, usize) {
+    let bound = |index: usize| usize::from(get(bounds, index)) % BYTES;
+    (bound(chunk % BYTES), bound(chunk % BYTES + 1))
 }
 
 impl<'c> Batch<'c> {
     pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        let (keys, indexes, ids, merges) = (take(memory)?, take(memory)?, take(memory)?, Merges::new(memory)?);
-        Some(Self { bounds: take(memory)?, keys, indexes, ids, misses: take(memory)?, len: 0, missed: 0, merges })
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len
+        let (bytes, bits, keys, misses) = (take(memory)?, take(memory)?, take(memory)?, take(memory)?);
+        let (bounds, entries, unseen, merges) = (take(memory)?, take(memory)?, take(memory)?, Merges::new(memory)?);
+        // Most texts never touch these, so they lie apart from the rest.
+        let wide = Wide::new(&mut memory.split_off_mut(memory.len().checked_sub(Wide::WORDS)?..)?)?;
+        Some(Self { bytes, bits, bounds, entries, unseen, keys, misses, merges, wide })
     }
 
     /// Where a chunk starts, or the last one ends.
     #[inline(always)]
     pub fn start(&self, chunk: usize) -> usize {
-        get(self.bounds, chunk % CHUNKS).into()
+        get(self.bounds, chunk).into()
     }
 
     #[inline(always)]
-    pub fn ids(&self) -> &[u32] {
-        self.ids
+    pub fn entries(&self) -> &[u32] {
+        self.entries
     }
 
-    /// The misses in order, and then one for the end of the batch.
-    #[inline(always)]
-    pub fn misses(&self) -> impl Iterator<Item = Miss> {
-        self.misses.iter().take(self.missed + 1).map(|&[place, entry, merged]| Miss {
-            chunk: place as usize % CHUNKS,
-            ids_before: (place >> 16) as usize,
-            fate: match (entry, merged) {
-                (entry, FOUND) => Fate::Found(entry),
-                (_, 0) => Fate::Open,
-                (slot, end) => Fate::Merged { reached: end as usize, slot: (slot != NO_SLOT).then_some(slot as usize) },
-            },
-        })
-    }
-
-    /// Finds the chunks in about `bytes` of the window from `start`. Returns how far it searched.
-    #[inline(always)]
-    pub fn cut(&mut self, cuts: &Cuts, window: &[u8], start: usize, bytes: usize, stretch: Stretch) -> usize {
-        let searched;
-        (self.len, searched) = bounds::find(cuts, window, start, bytes.min(BYTES), stretch, self.bounds);
-        searched
-    }
-
-    /// Makes the batch one chunk of `len` bytes that ends in no cut.
-    #[inline(always)]
-    pub fn take_uncut(&mut self, len: usize) {
-        (self.bounds[1], self.misses[0], self.misses[1]) = (len as u16, [0, NO_SLOT, 0], [1, 0, 0]);
-        (self.len, self.missed) = (1, 1);
-    }
-
-    /// Finds the chunks in the table. Says whether it lacks any.
-    #[inline(always)]
-    pub fn look_up(&mut self, table: &Table<'_>, text: &[u8]) -> bool {
-        let ends = self.bounds.get(1..=self.len).unwrap_or_default();
-        let (slots, units, ids, misses) = (&*table.slots, &*table.units, &mut *self.ids, &mut *self.misses);
-        let (Some(keys), Some(indexes)) = (self.keys.get_mut(..ends.len()), self.indexes.get_mut(..ends.len())) else {
-            return false;
-        };
-        let (missed, written) = with_vectors(
+    /// Gives each chunk of `span` an entry, fills the new ones if it can merge, and returns the number of chunks.
+    #[inline(never)]
+    pub fn take(
+        &mut self,
+        cuts: &StoredCuts<'_>,
+        table: &mut Table<'_>,
+        merging: Option<&Merging<'_>>,
+        span: &Span<'_>,
+    ) -> usize {
+        let (chunks, unseen) = with_vectors(
             #[inline(always)]
-            move || {
-                hits::make_keys(text, ends, slots, keys, indexes);
-                hits::follow_slots(slots, units, indexes);
-                hits::gather(units, keys, indexes, ids, misses)
+            || {
+                let chunks = self.cut(cuts, merging, *span);
+                (chunks, self.look_up(table, chunks))
             },
         );
-        set(self.misses, missed, [(self.len | written << 16) as u32, 0, 0]);
-        self.missed = missed;
-        let mut lacks_any = false;
-        for [place, entry, merged] in self.misses.iter_mut().take(missed) {
-            let (start, end) = span(self.bounds, *place);
-            (*entry, *merged) = match table.search(from(text, start), end.wrapping_sub(start)) {
-                Some(Search::Found(entry)) => (entry, FOUND),
-                Some(Search::Absent(slot)) => (slot as u32, 0),
-                None => (NO_SLOT, 0),
-            };
-            lacks_any |= *merged == 0;
+        if let Some(merging) = merging.filter(|_| unseen > 0) {
+            with_vectors(
+                #[inline(always)]
+                || self.merge(cuts.words, table, merging, unseen),
+            );
         }
-        lacks_any
+        chunks
     }
 
-    /// Merges the chunks that the cache lacks, each as far as its pieces are short and end within it.
-    /// `text` runs on past the end of the stretch, which is at `end`.
     #[inline(always)]
-    pub fn merge(
-        &mut self,
-        splitter: &impl Splitter,
-        tables: merge::Tables<'_>,
-        text: &[u8],
-        Stretch { end, closed, .. }: Stretch,
-    ) {
-        let quick = splitter.quick();
-        for [place, _, merged] in self.misses.iter_mut().take(self.missed) {
-            let (start, chunk_end) = span(self.bounds, *place);
-            if *merged == FOUND || !may_end(first(text, chunk_end)) {
-                continue;
-            }
-            let mut at = start;
-            while at < chunk_end {
-                let usual = if let Some(head) = from(text, at).first_chunk() { quick(head) } else { None };
-                let len = match usual {
-                    Some((_, len)) if at + len < end => len,
-                    _ => {
-                        // Looking no further keeps a long piece from being read for each batch.
-                        let near = first(text, end.min(at + 2 * LONGEST_PIECE));
-                        let cut = splitter.extend(near, Cut::fresh(at), closed && near.len() == end);
-                        if cut.mode == ENDED { cut.end - at } else { 0 }
-                    }
-                };
-                if !(1..=LONGEST_PIECE.min(chunk_end - at)).contains(&len) {
-                    break;
-                }
-                self.merges.add(at, len);
-                at += len;
-            }
-            *merged = if at > start { at as u32 } else { 0 };
+    fn cut(&mut self, cuts: &StoredCuts<'_>, merging: Option<&Merging<'_>>, span: Span<'_>) -> usize {
+        let [text, classes] = &mut *self.bytes;
+        let blocks = span.blocks().min(LONGEST_BATCH / BLOCK);
+        let mut any_wide = 0;
+        let [context, own_classes @ ..] = classes;
+        *context = span.context();
+        let places = text.as_chunks_mut().0.iter_mut().zip(own_classes.as_chunks_mut().0).zip(&mut *self.bits);
+        for (index, ((block, classes), starts)) in places.enumerate().take(blocks) {
+            span.copy_block(index, block);
+            *starts = classify(cuts.classes, block, classes) & span.bytes_of(index);
+            any_wide |= *starts;
         }
-        self.merges.run(tables, text);
+        let inner_cuts = self.bits.get_mut(..blocks).unwrap_or_default();
+        match merging {
+            Some(merging) if any_wide != 0 => self.wide.classify(merging, text, classes, inner_cuts),
+            _ if any_wide != 0 => inner_cuts.fill(0),
+            _ => {}
+        }
+        set(classes, 1 + span.len, NONE);
+        let mut chunks = 0;
+        for (index, inner_cuts) in inner_cuts.iter().enumerate() {
+            if let Some(classes) = from(classes, index * BLOCK).first_chunk()
+                && let Some(places) = self.bounds.get_mut(1 + chunks % BYTES..).and_then(<[u16]>::first_chunk_mut)
+            {
+                let bits = span.limit(index, find_cuts(cuts.rules, classes) | inner_cuts);
+                chunks += bounds::list(bits, index * BLOCK, places);
+            }
+        }
+        chunks % BYTES
+    }
+
+    /// Returns how many entries are new.
+    #[inline(always)]
+    fn look_up(&mut self, table: &mut Table<'_>, chunks: usize) -> usize {
+        let (text, bounds, mut unseen) = (&self.bytes[0], &*self.bounds, 0);
+        let groups = self.entries.get_mut(..chunks).unwrap_or_default().chunks_mut(GROUP);
+        for (base, entries) in (0..).step_by(GROUP).zip(groups) {
+            hits::make_keys(text, bounds.get(base..).unwrap_or_default(), table.slots, self.keys, entries);
+            let missed = hits::list_misses(table, self.keys, entries, self.misses);
+            for chunk in first(self.misses, missed).iter().map(|&chunk| usize::from(chunk)) {
+                let (start, end) = range(bounds, base + chunk);
+                let (entry, is_new) = table.entry(from(text, start), end.wrapping_sub(start));
+                set(entries, chunk, entry);
+                set(self.unseen, unseen % BYTES, (base + chunk) as u16);
+                unseen += usize::from(is_new);
+            }
+        }
+        unseen
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, words: Words, table: &mut Table<'_>, merging: &Merging<'_>, unseen: usize) {
+        let ([text, classes], bounds, entries) = (&*self.bytes, &*self.bounds, &*self.entries);
+        let mut unseen = self.unseen.get(..unseen).unwrap_or_default();
+        while !unseen.is_empty() {
+            let mut run = self.merges.start(merging);
+            while run.has_room()
+                && let Some(chunk) = unseen.split_off_first().map(|&chunk| usize::from(chunk))
+            {
+                let (start, end) = range(bounds, chunk);
+                let len = end.wrapping_sub(start);
+                run.add_chunk(get(entries, chunk % BYTES), head(text, start), len);
+                if words.is_one(classes, start + 1, len) {
+                    run.add_piece(len);
+                    continue;
+                }
+                let mut at = start;
+                while at < end {
+                    let piece_end = merging.splitter.piece_end(first(text, end), at).max(at + 1);
+                    run.add_piece(piece_end - at);
+                    at = piece_end;
+                }
+            }
+            run.finish(table);
+        }
     }
 }

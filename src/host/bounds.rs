@@ -1,11 +1,69 @@
-//! Finds where the chunks of a stretch end.
+//! Finds where the chunks of a text end.
 
-use super::cuts::Cuts;
-use super::memory::get;
-use super::vector::{BLOCK, find_cuts};
-use crate::encode::pieces::Stretch;
+use core::hint::black_box;
+
+use super::cache::StoredCuts;
+use super::cuts::class::{NONE, WIDE};
+use super::memory::{get, set};
+use super::vector::{AROUND, BLOCK, classify, find_cuts};
 use crate::encode::work::copy;
-use crate::format::cursor::from;
+
+/// The first `len` bytes of `bytes`, which are whole characters. Bytes after them only make it faster.
+#[derive(Clone, Copy)]
+pub struct Span<'t> {
+    pub bytes: &'t [u8],
+    pub len: usize,
+    /// It starts where a piece does.
+    pub is_fresh: bool,
+    /// It ends in a cut.
+    pub is_closed: bool,
+}
+
+impl Span<'_> {
+    #[inline(always)]
+    pub fn blocks(&self) -> usize {
+        self.len.div_ceil(BLOCK)
+    }
+
+    #[inline(always)]
+    pub fn copy_block(&self, index: usize, place: &mut [u8; BLOCK]) {
+        match self.bytes.as_chunks().0.get(index) {
+            Some(block) => *place = *block,
+            None => _ = copy(self.bytes.as_chunks::<BLOCK>().1, place),
+        }
+    }
+
+    /// The class of the byte before it.
+    #[inline(always)]
+    pub fn context(&self) -> u8 {
+        if self.is_fresh { NONE } else { WIDE }
+    }
+
+    /// A bit for each byte of a block that it has.
+    #[inline(always)]
+    pub fn bytes_of(&self, index: usize) -> u64 {
+        u64::MAX >> (((index + 1) * BLOCK).saturating_sub(self.len) % BLOCK)
+    }
+
+    /// Of bits for the bytes of a block, those that a cut can be after, and the cut at the end.
+    #[inline(always)]
+    pub fn limit(&self, index: usize, cuts: u64) -> u64 {
+        match self.len.wrapping_sub(index * BLOCK + 1) {
+            last @ 0..BLOCK => cuts & ((1 << last) - 1) | u64::from(self.is_closed) << last,
+            _ => cuts,
+        }
+    }
+
+    /// A bit for each byte that has a cut after it, in a span of up to one block.
+    pub fn cuts_in_block(&self, cuts: &StoredCuts<'_>) -> u64 {
+        let (mut bytes, mut classes) = ([0; BLOCK], [self.context(); BLOCK + AROUND]);
+        self.copy_block(0, &mut bytes);
+        let [_, own @ .., _, _] = &mut classes;
+        classify(cuts.classes, &bytes, own);
+        set(&mut classes, 1 + self.len, NONE);
+        self.limit(0, find_cuts(cuts.rules, &classes))
+    }
+}
 
 /// For each byte, one more than the position of each bit that it has.
 static POSITIONS: [[u16; 8]; 256] = positions();
@@ -21,50 +79,21 @@ const fn positions() -> [[u16; 8]; 256] {
     table
 }
 
-/// The cuts from just after `at` to the end of the stretch, a bit for each. A closed stretch ends in one.
+/// Lists the position after each of `bits`, counted from `start`, and returns their number.
 #[inline(always)]
-pub fn cuts_after(cuts: &Cuts, window: &[u8], at: usize, Stretch { end, closed, .. }: Stretch) -> u64 {
-    let mut padded;
-    let bytes = match from(window, at).first_chunk() {
-        Some(bytes) => bytes,
-        None => {
-            padded = [0; BLOCK + 1];
-            copy(from(window, at), &mut padded);
-            &padded
+pub fn list(bits: u64, start: usize, places: &mut [u16; BLOCK]) -> usize {
+    // Otherwise LLVM builds a vector anew for each byte.
+    let (mut count, starts) = (0, black_box([start as u16; 8]));
+    for (eighth, bits) in (0..).zip(bits.to_le_bytes()) {
+        let positions = get(&POSITIONS, bits.into());
+        if let Some(places) = places.get_mut(count..).and_then(<[u16]>::first_chunk_mut::<8>) {
+            places
+                .iter_mut()
+                .zip(positions)
+                .zip(starts)
+                .for_each(|((place, bit), start)| *place = start + 8 * eighth + bit);
         }
-    };
-    let cuts = find_cuts(cuts, bytes);
-    match end - at - 1 {
-        last @ 0..BLOCK => cuts & ((1 << last) - 1) | u64::from(closed) << last,
-        _ => cuts,
+        count += bits.count_ones() as usize;
     }
-}
-
-/// Lists the cuts in about `bytes` of the window, counted from `start`, after the first of `bounds`.
-/// Returns their number, and how far it searched.
-#[inline(always)]
-pub fn find(
-    cuts: &Cuts,
-    window: &[u8],
-    start: usize,
-    bytes: usize,
-    stretch: Stretch,
-    bounds: &mut [u16],
-) -> (usize, usize) {
-    let (mut at, mut len, limit) = (0, 0, bytes.min(stretch.end - start));
-    while at < limit
-        && let Some(places) = bounds.get_mut(len + 1..).and_then(<[u16]>::first_chunk_mut::<BLOCK>)
-    {
-        let mut count = 0;
-        for (eighth, bits) in (0..).zip(cuts_after(cuts, window, start + at, stretch).to_le_bytes()) {
-            let positions = get(&POSITIONS, bits.into());
-            if let Some(places) = places.get_mut(count..).and_then(<[u16]>::first_chunk_mut::<8>) {
-                places.iter_mut().zip(positions).for_each(|(place, bit)| *place = at as u16 + 8 * eighth + bit);
-            }
-            count += bits.count_ones() as usize;
-        }
-        len += count;
-        at += BLOCK;
-    }
-    (len, at)
+    count
 }

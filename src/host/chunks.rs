@@ -1,12 +1,11 @@
 //! Encodes the window chunk by chunk, through the cache.
 
-use core::ops::Range;
-
-use super::batch::{Batch, Fate, Miss, STEP};
-use super::bounds::cuts_after;
+use super::batch::{Batch, LONGEST_BATCH};
+use super::bounds::Span;
 use super::cache::{Cache, HAS_BATCHES};
-use super::cuts::may_end;
-use super::table::{Search, Table, write_ids};
+use super::cuts::Words;
+use super::hits::write_entries;
+use super::table::{NO_ENTRY, Table};
 use super::vector::{BLOCK, with_vectors};
 use crate::encode::output::{Item, Output, Stop};
 use crate::encode::pieces::Stretch;
@@ -49,29 +48,34 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         output: &mut Output<'_, I>,
     ) -> Result<(), Stop> {
         let (mut at, mut handed_on) = (work.state.scanned, work.state.scanned);
+        let mut batch = batch.as_mut().filter(|_| HAS_BATCHES);
         while at < stretch.end && !stretch.jammed {
             table.make_room();
-            if HAS_BATCHES && let Some(batch) = batch {
-                at = with_vectors(
-                    #[inline(always)]
-                    || {
-                        // What the output has no room for would be worked out in vain.
-                        let bytes = 2 * output.items.len().saturating_sub(output.written) + 1;
-                        let searched = batch.cut(cuts, work.bytes, at, bytes, stretch);
-                        self.encode_batch(batch, table, work, at..at + searched, stretch, output)
-                    },
-                )?;
+            // What the output has no room for would be worked out in vain.
+            let most = if batch.is_some() { (2 * output.room().len()).clamp(BLOCK, LONGEST_BATCH) } else { BLOCK };
+            let is_last = stretch.end - at <= most;
+            let end =
+                if is_last { stretch.end } else { at + 1 + utf8::last_start(first(from(work.bytes, at + 1), most)) };
+            let is_closed = is_last && stretch.closed && cuts.words.may_end(first(work.bytes, end));
+            let span = Span { bytes: from(work.bytes, at), len: end - at, is_fresh: is_at(work.state, at), is_closed };
+            let mut last_cut = at;
+            if let Some(batch) = &mut batch {
+                let chunks = batch.take(cuts, table, self.model.merging().as_ref(), &span);
+                self.write_batch(batch, (at, chunks), cuts.words, table, work, output)?;
+                last_cut += batch.start(chunks);
             } else {
-                let mut bits = cuts_after(cuts, work.bytes, at, stretch);
+                let mut bits = span.cuts_in_block(cuts);
                 while bits != 0 {
-                    self.encode_chunk(table, work, at + 1 + bits.trailing_zeros() as usize, output)?;
+                    last_cut = at + 1 + bits.trailing_zeros() as usize;
+                    self.encode_chunk(cuts.words, table, work, last_cut, output)?;
                     bits &= bits - 1;
                 }
-                at += BLOCK;
             }
+            // Text after the last cut is searched again, as the start of a chunk.
+            at = if is_last || last_cut == at { end } else { last_cut };
             let waiting = handed_on.saturating_sub(work.state.scanned);
             if at < stretch.end && at > handed_on.max(work.state.scanned) + waiting.max(UNCUT_STEP) {
-                handed_on = (0..at + 1).rfind(|&at| utf8::is_boundary(work.bytes, at)).unwrap_or(0);
+                handed_on = at;
                 let open = Stretch { end: handed_on, closed: false, crowded: false, jammed: false };
                 self.model.encode_segment(self.info, work, open, output)?;
             }
@@ -82,83 +86,40 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         self.model.encode_segment(self.info, work, stretch, output)
     }
 
-    /// Encodes the chunks that were found in `searched`, and returns where the next search starts.
+    /// Writes the ids of a batch of `chunks` that starts at `base`.
     #[inline(always)]
-    fn encode_batch<I: Item>(
-        &self,
-        batch: &mut Batch<'_>,
-        table: &mut Table<'_>,
-        work: &mut Work<'_>,
-        searched: Range<usize>,
-        stretch: Stretch,
-        output: &mut Output<'_, I>,
-    ) -> Result<usize, Stop> {
-        let (base, has_cuts) = (searched.start, batch.len() > 0);
-        let in_batch = Stretch { end: stretch.end - base, ..stretch };
-        if !has_cuts {
-            if !is_at(work.state, base) || searched.end >= stretch.end {
-                return Ok(searched.end);
-            }
-            batch.take_uncut(searched.len());
-            self.model.merge_batch(batch, from(work.bytes, base), in_batch);
-            let reached =
-                batch.misses().next().and_then(|miss| self.write_miss(batch, table, work, base, miss, output));
-            return Ok(reached.unwrap_or(searched.end));
-        }
-        if batch.look_up(table, from(work.bytes, base)) {
-            self.model.merge_batch(batch, from(work.bytes, base), in_batch);
-        }
-        let start_of = |chunk: usize| base + batch.start(chunk);
-        // The next chunk, and how many of the batch's ids came before it.
-        let (mut next, mut used) = (0, 0);
-        for miss @ Miss { chunk, ids_before, .. } in batch.misses() {
-            let hits = batch.ids().get(used..).filter(|_| is_at(work.state, start_of(next)));
-            match hits
-                .and_then(|ids| write_ids(ids.as_chunks::<STEP>().0, ids_before.wrapping_sub(used), output.room()))
-            {
-                Some(count) => advance(work, start_of(chunk), count, output),
-                None => (next..chunk).try_for_each(|hit| self.encode_chunk(table, work, start_of(hit + 1), output))?,
-            }
-            (next, used) = (chunk + 1, ids_before);
-            if chunk < batch.len() && self.write_miss(batch, table, work, base, miss, output) != Some(start_of(next)) {
-                self.encode_chunk(table, work, start_of(next), output)?;
-            }
-        }
-        // Text after the last cut is searched again, as the start of a chunk.
-        Ok(if searched.end < stretch.end { start_of(batch.len()) } else { searched.end })
-    }
-
-    /// Writes as much of a chunk as the batch has worked out, and returns where that ends.
-    #[inline(always)]
-    fn write_miss<I: Item>(
+    fn write_batch<I: Item>(
         &self,
         batch: &Batch<'_>,
+        (base, chunks): (usize, usize),
+        words: Words,
         table: &mut Table<'_>,
         work: &mut Work<'_>,
-        base: usize,
-        Miss { chunk, fate, .. }: Miss,
         output: &mut Output<'_, I>,
-    ) -> Option<usize> {
-        let (start, end, out) = (batch.start(chunk), batch.start(chunk + 1), output.room());
-        let (reached, count) = match fate {
-            _ if !is_at(work.state, base + start) => return None,
-            Fate::Open => return None,
-            Fate::Found(entry) => (end, table.write(entry, out)?),
-            Fate::Merged { reached, slot } => {
-                let count = batch.merges.write(start, reached, self.info.id_count, out)?;
-                if let Some(slot) = slot.filter(|_| reached == end) {
-                    table.insert(slot, from(work.bytes, base + start), end - start, out.get(..count)?);
-                }
-                (reached, count)
+    ) -> Result<(), Stop> {
+        let mut next = 0;
+        while next < chunks {
+            if is_at(work.state, base + batch.start(next)) {
+                let entries = batch.entries().get(next..chunks).unwrap_or_default();
+                let (taken, count) = with_vectors(
+                    #[inline(always)]
+                    || write_entries(table, entries, output.room()),
+                );
+                next += taken;
+                advance(work, base + batch.start(next), count, output);
             }
-        };
-        advance(work, base + reached, count, output);
-        Some(base + reached)
+            if next < chunks {
+                next += 1;
+                self.encode_chunk(words, table, work, base + batch.start(next), output)?;
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]
     fn encode_chunk<I: Item>(
         &self,
+        words: Words,
         table: &mut Table<'_>,
         work: &mut Work<'_>,
         end: usize,
@@ -166,15 +127,13 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
     ) -> Result<(), Stop> {
         let (start, left_out, written) = (work.state.start, work.state.left_out, output.written);
         let (text, len) = (from(work.bytes, start), end.saturating_sub(start));
-        if !may_end(first(text, len)) {
+        if !words.may_end(first(text, len)) {
             return Ok(());
         }
         let at_spaces = self.model.forgets() == Forgets::AtSpaces;
         let may_cache = is_between_pieces(work.state) && (!at_spaces || text.first() == Some(&b' '));
-        let search = if may_cache { table.search(text, len) } else { None };
-        if let Some(Search::Found(entry)) = search
-            && let Some(count) = table.write(entry, output.room())
-        {
+        let entry = if may_cache { table.entry(text, len).0 } else { NO_ENTRY };
+        if let Some(count) = table.write(entry, output.room()) {
             advance(work, end, count, output);
             return Ok(());
         }
@@ -186,8 +145,8 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         let fuses = !at_spaces
             && self.info.flags & FUSES_UNKNOWN != 0
             && [ids.first(), ids.last()].iter().flatten().any(|item| item.id() == self.info.unknown);
-        if let Some(Search::Absent(slot)) = search.filter(|_| !fuses && work.state.left_out == left_out) {
-            table.insert(slot, from(work.bytes, start), len, ids);
+        if !fuses && work.state.left_out == left_out {
+            table.fill(entry, ids.iter().map(|item| item.id()));
         }
         Ok(())
     }

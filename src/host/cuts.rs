@@ -1,84 +1,255 @@
-//! For each splitter, the pairs of bytes that surely have a piece boundary between them.
+//! For each splitter, the rules for places that are surely piece boundaries.
+//!
+//! The text before such a cut encodes as it would at the end of a text, and the rest as it would alone.
 
-use super::vector::Rules;
-pub use super::vector::{Cuts, is_cut};
-use crate::format::flags::class::{APOSTROPHE, DIGIT, LETTER, NEWLINE, OTHER, SPACE};
-use crate::format::flags::pattern::{LINES, SUFFIXES};
-use crate::format::flags::word::{ALONE, BLANK};
+use bytemuck::must_cast;
+
+use super::batch::Text;
+use super::memory::{get, head, mask};
+use super::vector::{Rules, class_of_byte, has_rule};
+use crate::format::flags::pattern::{CASED, DIGITS_FIRST, LINES, SUFFIXES, WHOLE_TRAILING_SPACE};
+use crate::format::flags::{class as bits, word};
 use crate::split::joins::Joins;
 use crate::split::pattern::Pattern;
-use crate::split::{Classes, of_byte};
+use crate::split::{Classes, Cut, Splitter, of_byte};
 use crate::utf8;
 
-fn rules(of_byte: impl Fn(u8) -> u8) -> Rules {
-    let wide = (0x80..=u8::MAX).fold(u8::MAX, |common, byte| common & of_byte(byte));
-    core::array::from_fn(|row| {
-        core::array::from_fn(|column| if row < 8 { of_byte((16 * row + column) as u8) } else { wide })
-    })
+/// What the rules know of a byte. The low four bits tell the classes apart.
+pub mod class {
+    /// Part of a character outside ASCII that has not been looked up, or that has no other class.
+    pub const WIDE: u8 = 0;
+    /// Beyond the text, or white space outside ASCII.
+    pub const NONE: u8 = 1;
+    /// The bit of the letters that go on with any word.
+    pub const GOES_ON: u8 = 16;
+    /// A letter with no case, or any letter to a pattern that has no cases.
+    pub const CASELESS: u8 = 2 | GOES_ON;
+    /// A letter with no case, in a word that may have had a small letter.
+    pub const LATE_CASELESS: u8 = 3 | GOES_ON;
+    pub const LOWER: u8 = 4 | GOES_ON;
+    pub const UPPER: u8 = 5;
+    pub const DIGIT: u8 = 6;
+    pub const SPACE: u8 = 7;
+    pub const BLANK: u8 = 8;
+    pub const NEWLINE: u8 = 9;
+    pub const SIGN: u8 = 10;
+    pub const APOSTROPHE: u8 = 11;
+    /// To a pattern that has cases. It can go with the line end before it.
+    pub const SLASH: u8 = 12;
+    pub const WIDE_SIGN: u8 = 13;
 }
+use class::*;
 
-/// Gives each of `holds` a bit.
-fn bits<const N: usize>(holds: [bool; N]) -> u8 {
-    holds.iter().rev().fold(0, |bits, &holds| bits << 1 | u8::from(holds))
-}
+/// A bit for each class.
+pub type Set = u16;
+const ANY: Set = Set::MAX;
 
-/// The rules take every byte outside ASCII for no white space. A cut after a text for which that
-/// is wrong must be passed over.
 #[inline(always)]
-pub fn may_end(text: &[u8]) -> bool {
-    text.last().is_none_or(u8::is_ascii) || !utf8::last(text).is_some_and(utf8::is_white_space)
+pub fn set_of(classes: impl IntoIterator<Item = u8>) -> Set {
+    classes.into_iter().fold(0, |set, class| set | 1 << (class % 16))
 }
 
-/// Only the cuts before a space.
-pub fn before_spaces([before, after]: Cuts) -> Cuts {
-    [before, rules(|byte| after.as_flattened().get(usize::from(byte)).filter(|_| byte == b' ').copied().unwrap_or(0))]
+#[inline(always)]
+pub fn is_in(set: Set, class: u8) -> bool {
+    set >> (class % 16) & 1 != 0
+}
+
+fn only_if(holds: bool, set: Set) -> Set {
+    if holds { set } else { 0 }
+}
+
+#[derive(Clone, Copy)]
+pub struct Cuts {
+    /// The class of each ASCII byte.
+    pub classes: [u8; 128],
+    pub rules: Rules,
+    pub words: Words,
+}
+
+/// What is known of the pieces between cuts.
+#[derive(Clone, Copy, Default)]
+pub struct Words {
+    /// The classes that a word can have first, before a capital or a letter that goes on.
+    leads: Set,
+    /// Blanks at the end of a text go with a line end before them, which they do nowhere else.
+    joins_last_blanks: bool,
+}
+
+impl Words {
+    /// Whether `len` bytes are surely one piece, by their classes from `start`.
+    #[inline(always)]
+    pub fn is_one(self, classes: &Text, start: usize, len: usize) -> bool {
+        let [first, second, rest @ ..] = head::<34>(classes, start);
+        let [classes, mask]: [[u64; 4]; 2] = must_cast([*rest, *mask(len.saturating_sub(2))]);
+        let stops = classes.iter().zip(mask).fold(0, |all, (classes, mask)| all | !classes & mask);
+        let leads = is_in(self.leads, *first) & ((second & GOES_ON != 0) | (*second == UPPER));
+        (leads | (first & second & GOES_ON != 0)) & (stops & u64::from_ne_bytes([GOES_ON; 8]) == 0) & (len <= 34)
+    }
+
+    /// Whether `text` is split the same before a cut as at the end of a text. The rules also take
+    /// [`WIDE`] for no white space, so a cut that fails this must be passed over.
+    #[inline(always)]
+    pub fn may_end(self, text: &[u8]) -> bool {
+        match text.last() {
+            Some(b'\t' | 0x0B | 0x0C | b' ') => !self.joins_last_blanks,
+            Some(0x80..) => !utf8::last(text).is_some_and(utf8::is_white_space),
+            _ => true,
+        }
+    }
+}
+
+impl Cuts {
+    /// Each of up to eight rules has the sets of the two bytes before a cut, and of the two after it.
+    fn new(class_of: impl Fn(u8) -> u8, rules: impl IntoIterator<Item = [Set; 4]>, words: Words) -> Self {
+        let mut cuts = Self { classes: core::array::from_fn(|byte| class_of(byte as u8)), rules: [[0; 16]; 4], words };
+        for (bit, sets) in (0..8).zip(rules.into_iter().filter(|sets| !sets.contains(&0))) {
+            for (row, set) in cuts.rules.iter_mut().zip(sets) {
+                (0..).zip(row).for_each(|(class, rules)| *rules |= u8::from(is_in(set, class)) << bit);
+            }
+        }
+        cuts
+    }
+
+    /// Only the cuts before a space.
+    pub fn before_spaces(mut self) -> Self {
+        (0..).zip(&mut self.rules[2]).filter(|(class, _)| *class != SPACE).for_each(|(_, rules)| *rules = 0);
+        self
+    }
+
+    /// Whether there is a cut between two bytes, whatever is around them.
+    pub fn is_between(&self, left: u8, right: u8) -> bool {
+        let class = |byte| class_of_byte(&self.classes, byte);
+        has_rule(&self.rules, [NONE, class(left), class(right), NONE])
+    }
 }
 
 pub trait SureCuts {
     fn cuts(&self) -> Cuts;
+
+    /// The class of a character outside ASCII that is not white space.
+    fn class_of_wide(&self, _code: u32) -> u8 {
+        WIDE
+    }
+
+    /// Where the piece ends that starts at `start` of a chunk, if BPE has to know.
+    fn piece_end(&self, chunk: &[u8], _start: usize) -> usize {
+        chunk.len()
+    }
 }
 
 impl SureCuts for Joins<'_> {
     fn cuts(&self) -> Cuts {
-        // There are too few rules for one a class, so the classes that share a rule are kept together.
-        let rule = |byte: u8| self.class(byte).saturating_sub(24).max(1) % 8;
-        let classes = |wanted| {
-            (0..=u8::MAX).filter(|&byte| rule(byte) == wanted).fold(0, |all, byte| all | 1 << self.class(byte))
+        // There are too few rules for one a class, so the small letters share one.
+        let class_of = |byte: u8| match byte {
+            0x80.. => WIDE,
+            b' ' => SPACE,
+            b'a'..=b'z' => UPPER,
+            _ => BLANK + self.class(byte) as u8 % 4,
         };
-        let classes: [u32; 8] = core::array::from_fn(classes);
-        [rules(|byte| bits(classes.map(|classes| self.followers(byte) & classes == 0))), rules(|byte| 1 << rule(byte))]
+        let members = |class: u8| (0..=u8::MAX).filter(move |&byte| class_of(byte) == class);
+        let with_wide = |set: Set| set | only_if(is_in(set, WIDE), set_of([CASELESS, LATE_CASELESS]));
+        let classes = [WIDE, SPACE, UPPER, BLANK, BLANK + 1, BLANK + 2, BLANK + 3];
+        let followers = classes.map(|class| members(class).fold(0, |all, byte| all | self.followers(byte)));
+        let rule = |right: u8| {
+            let starts = members(right).filter(|&byte| !utf8::is_continuation(byte));
+            let starts = starts.fold(0, |all, byte| all | 1 << self.class(byte));
+            let lefts = classes.into_iter().zip(followers).filter(|&(left, followers)| {
+                // Two bytes outside ASCII may be in one character.
+                followers & starts == 0 && [left, right] != [WIDE; 2]
+            });
+            [ANY, with_wide(set_of(lefts.map(|(left, _)| left))), with_wide(set_of([right])), ANY]
+        };
+        Cuts::new(class_of, classes.map(rule), Words::default())
+    }
+
+    fn class_of_wide(&self, _: u32) -> u8 {
+        CASELESS
     }
 }
 
 impl SureCuts for Classes<'_> {
     fn cuts(&self) -> Cuts {
-        let is = |byte: u8, class: u8| of_byte(self.ascii, byte) & class != 0;
-        [rules(|byte| bits([!is(byte, BLANK), is(byte, ALONE)])), rules(|byte| bits([is(byte, BLANK | ALONE), true]))]
+        let class_of = |byte: u8| match of_byte(self.ascii, byte) {
+            _ if byte == b' ' => SPACE,
+            word::BLANK => BLANK,
+            word::ALONE => SIGN,
+            _ => LOWER,
+        };
+        let with_space = |class: u8, own: u8| set_of([class]) | only_if(self.of(b' '.into()) == own, set_of([SPACE]));
+        let (blank, alone, known) = (with_space(BLANK, word::BLANK), with_space(SIGN, word::ALONE), !set_of([NONE]));
+        Cuts::new(class_of, [[ANY, known & !blank, blank | alone, ANY], [ANY, alone, known, ANY]], Words::default())
+    }
+}
+
+impl<const STAGES: u32> Pattern<'_, STAGES> {
+    fn class_of_bits(&self, own: u8) -> u8 {
+        match own {
+            bits::LOWER if self.flags & CASED != 0 => LOWER,
+            bits::UPPER if self.flags & CASED != 0 => UPPER,
+            bits::LOWER | bits::UPPER | bits::LETTER => CASELESS,
+            bits::DIGIT => DIGIT,
+            bits::APOSTROPHE => APOSTROPHE,
+            0 | bits::OTHER => WIDE_SIGN,
+            _ if own & bits::NEWLINE != 0 => NEWLINE,
+            bits::SPACE => BLANK,
+            _ => WIDE,
+        }
     }
 }
 
 impl<const STAGES: u32> SureCuts for Pattern<'_, STAGES> {
     fn cuts(&self) -> Cuts {
-        let is = |byte: u8, class: u8| of_byte(self.classes.ascii, byte) & class != 0;
-        let has_lines = self.flags & LINES != 0;
-        let in_word = if self.flags & SUFFIXES != 0 { LETTER | APOSTROPHE } else { LETTER };
-        let before = |byte| {
-            bits([
-                is(byte, LETTER),
-                is(byte, DIGIT),
-                !is(byte, SPACE),
-                is(byte, if has_lines { NEWLINE } else { OTHER }),
-            ])
+        let has = |flag: u32| self.flags & flag != 0;
+        let class_of = |byte: u8| match self.class_of_bits(get(self.classes.ascii, byte.into())) {
+            _ if byte == b' ' => SPACE,
+            WIDE_SIGN if byte == b'/' && has(CASED) => SLASH,
+            WIDE_SIGN => SIGN,
+            class => class,
         };
-        let after = |byte: u8| {
-            bits([
-                byte.is_ascii() && !is(byte, in_word),
-                byte.is_ascii() && !is(byte, DIGIT),
-                // Signs take the line ends after them.
-                is(byte, SPACE) && !(has_lines && is(byte, NEWLINE)),
-                is(byte, LETTER | DIGIT),
-            ])
+        let one = |class: u8| set_of([class]);
+        let (letters, digits) = (set_of([CASELESS, LATE_CASELESS, LOWER, UPPER]), one(DIGIT));
+        let (signs, white) = (set_of([SIGN, APOSTROPHE, SLASH, WIDE_SIGN]), set_of([SPACE, BLANK, NEWLINE]));
+        let visible = letters | digits | signs;
+        // With lines, signs and white space take the line ends after them.
+        let blanks = white & !only_if(has(LINES), one(NEWLINE));
+        let after_word = (digits | signs | white) & !only_if(has(SUFFIXES), one(APOSTROPHE));
+        let rules = [
+            [ANY, letters, after_word, ANY],
+            [ANY, digits, letters | signs | white, ANY],
+            [ANY, signs | one(WIDE), set_of([SPACE, BLANK]), ANY],
+            // White space leaves its last character to the next piece.
+            [ANY, white, blanks, visible & !only_if(has(DIGITS_FIRST), digits)],
+            // A sign that is not the first of its piece starts neither a word nor a contraction.
+            [set_of([SIGN, APOSTROPHE, SPACE]), set_of([SIGN, APOSTROPHE, SLASH]), letters, ANY],
+        ];
+        let more = match has(LINES) {
+            true => [
+                [ANY, one(NEWLINE), visible & !one(SLASH), ANY],
+                [ANY, signs, digits, ANY],
+                [(visible | white) & !one(APOSTROPHE), one(LOWER), one(UPPER), ANY],
+            ],
+            // The second holds only with the cut before that last character, which a known class ensures.
+            false => [
+                [ANY, signs & !one(APOSTROPHE), letters | digits, ANY],
+                [visible | white, set_of([BLANK, NEWLINE]), visible, ANY],
+                [0; 4],
+            ],
         };
-        [rules(before), rules(after)]
+        let leads = set_of([SPACE, UPPER]) | only_if(has(LINES), set_of([BLANK, SIGN, SLASH]));
+        Cuts::new(
+            class_of,
+            rules.into_iter().chain(more),
+            Words { leads, joins_last_blanks: has(WHOLE_TRAILING_SPACE) },
+        )
+    }
+
+    fn class_of_wide(&self, code: u32) -> u8 {
+        self.class_of_bits(self.classes.wide.get(code) as u8)
+    }
+
+    fn piece_end(&self, chunk: &[u8], start: usize) -> usize {
+        let mut before_cut = *self;
+        before_cut.flags &= !WHOLE_TRAILING_SPACE;
+        before_cut.extend(chunk, Cut::fresh(start), true).end
     }
 }

@@ -1,72 +1,81 @@
-//! The hot loops, which find each chunk that its first slot leads to.
+//! The hot loops, for the chunks that their first slot leads to.
 //!
 //! As one loop, each chunk would be a long chain of reads that wait for each other, and the processor
 //! can hold few such chains at once.
 
-use core::hint::select_unpredictable;
-
-use bytemuck::must_cast;
-
-use super::batch::{CHUNKS, STEP};
-use super::merge::BYTES;
-use super::table::{self, Unit};
+use super::batch::{BYTES, Text};
+use super::memory::{get, head, set};
+use super::table::{self, IN_HEAD, KEY_BYTES, Key, Line, Table};
 use super::vector::prefetch;
-use crate::format::ID_BITS;
+use crate::encode::output::Item;
 
-/// Gives each chunk its key and its first slot.
+/// For each length, ones for that many bytes. A chunk too long for one key gets none, and matches no entry.
+static MASKS: [[u8; KEY_BYTES]; KEY_BYTES + 1] = masks();
+
+#[allow(clippy::indexing_slicing)]
+const fn masks() -> [[u8; KEY_BYTES]; KEY_BYTES + 1] {
+    let (mut masks, mut len) = ([[0; KEY_BYTES]; KEY_BYTES + 1], 0);
+    while len < KEY_BYTES {
+        masks[len] = ((1u128 << (8 * len)) - 1).to_le_bytes();
+        len += 1;
+    }
+    masks
+}
+
+/// Gives its key and its first slot to each chunk that ends at one of `bounds` after the first.
 #[inline(always)]
-pub fn make_keys(text: &[u8], ends: &[u16], slots: &[u32], keys: &mut [Unit], indexes: &mut [u32]) {
-    let (mut start, mask) = (0, slots.len().wrapping_sub(1));
-    for ((&end, key), index) in ends.iter().zip(keys).zip(indexes) {
-        let end = usize::from(end);
-        let own = match text.get(start..start + size_of::<Unit>()).and_then(<[u8]>::first_chunk) {
-            Some(bytes) => table::key(bytes, end.wrapping_sub(start)),
-            None => none_there(),
-        };
-        let slot = table::hash(own) as usize & mask;
+pub fn make_keys(text: &Text, bounds: &[u16], slots: &[u32], keys: &mut [Key], entries: &mut [u32]) {
+    let [start, ends @ ..] = bounds else { return };
+    let (mut start, last_slot) = (usize::from(*start) % BYTES, slots.len().wrapping_sub(1));
+    for ((&end, key), entry) in ends.iter().zip(keys).zip(entries) {
+        let end = usize::from(end) % BYTES;
+        *key = table::key(head(text, start), &get(&MASKS, end.wrapping_sub(start).min(KEY_BYTES)));
+        let slot = table::hash(0, *key) as usize & last_slot;
         prefetch(slots, slot);
-        (*key, *index, start) = (own, slot as u32, end);
+        (*entry, start) = (slot as u32, end);
     }
 }
 
-#[cold]
-fn none_there() -> Unit {
-    [0; 2]
-}
-
-/// Replaces each slot with the entry that it points to.
+/// Replaces each slot with its entry, lists the chunks for which that has another key, and returns their number.
 #[inline(always)]
-pub fn follow_slots(slots: &[u32], units: &[Unit], indexes: &mut [u32]) {
-    for index in indexes {
-        let Some(&entry) = slots.get(*index as usize) else { return };
-        prefetch(units, entry as usize);
-        *index = entry;
+pub fn list_misses(table: &Table<'_>, keys: &[Key], entries: &mut [u32], misses: &mut [u8; 256]) -> usize {
+    let (slots, lines, mut missed) = (&*table.slots, &*table.lines, 0u8);
+    for (chunk, (key, entry)) in keys.iter().zip(entries).enumerate() {
+        let Some(&found) = slots.get(*entry as usize) else { break };
+        let Some([own, _]) = lines.get(found as usize) else { break };
+        *entry = found;
+        set(misses, missed.into(), chunk as u8);
+        missed = missed.wrapping_add(u8::from(own != key));
     }
+    missed.into()
 }
 
-/// Gathers the ids of the small entries that have the chunks' keys, and lists the other chunks.
-/// Returns how many there are of those, and of ids.
+/// Writes the ids of entries while their heads hold them, and perhaps others after those. Returns the
+/// number of entries, and what is left of `out`.
 #[inline(always)]
-pub fn gather(
-    units: &[Unit],
-    keys: &[Unit],
-    indexes: &[u32],
-    ids: &mut [u32; BYTES + STEP],
-    misses: &mut [[u32; 3]; CHUNKS],
-) -> (usize, usize) {
-    let (mut missed, mut written) = (0, 0);
-    for (chunk, (key, &index)) in keys.iter().zip(indexes).enumerate() {
-        let index = index as usize;
-        let Some([own, head]) = units.get(index..index + 2) else { break };
-        let is_hit = (own[0] ^ key[0]) | (own[1] ^ key[1]) == 0;
-        let count = select_unpredictable(is_hit, must_cast::<_, [u32; 4]>(*head)[0] >> ID_BITS, 0) as usize;
-        if let Some(places) = ids.get_mut(written % BYTES..).and_then(<[u32]>::first_chunk_mut::<4>) {
-            *places = must_cast(*head);
-        }
-        if let Some([place, ..]) = misses.get_mut(missed % CHUNKS) {
-            *place = (chunk | written << 16) as u32;
-        }
-        (missed, written) = (missed + usize::from(count == 0), written + count);
+fn write_heads<'o, I: Item>(lines: &[Line], entries: &[u32], mut out: &'o mut [I]) -> (usize, &'o mut [I]) {
+    for (taken, &entry) in entries.iter().enumerate() {
+        let (Some([_, head]), Some(places)) = (lines.get(entry as usize), out.first_chunk_mut()) else {
+            return (taken, out);
+        };
+        let count @ ..=IN_HEAD = table::count_of(head) else { return (taken, out) };
+        table::write_four(head, places);
+        out = out.get_mut(count..).unwrap_or_default();
     }
-    (missed, written)
+    (entries.len(), out)
+}
+
+/// The same while they have any ids. Returns the numbers of entries and of ids.
+#[inline(always)]
+pub fn write_entries<I: Item>(table: &Table<'_>, entries: &[u32], mut out: &mut [I]) -> (usize, usize) {
+    let (mut taken, room) = (0, out.len());
+    loop {
+        let heads;
+        (heads, out) = write_heads(table.lines, entries.get(taken..).unwrap_or_default(), out);
+        taken += heads;
+        let Some(count) = entries.get(taken).and_then(|&entry| table.write(entry, out)) else {
+            return (taken, room - out.len());
+        };
+        (taken, out) = (taken + 1, out.get_mut(count..).unwrap_or_default());
+    }
 }

@@ -2,8 +2,10 @@
 
 use core::hint::{black_box, select_unpredictable};
 
-use super::memory::{mask, take};
-use super::merge::BYTES;
+use bytemuck::must_cast;
+
+use super::memory::{get, head, mask, set};
+use super::merge::{BYTES, Text};
 use super::vector::prefetch;
 use crate::format::cursor::{from, word_at};
 use crate::format::hash;
@@ -12,96 +14,98 @@ use crate::store::packed::Packed;
 
 /// In place of a value: there is no such token.
 pub const ABSENT: u32 = u32::MAX;
-/// In place of an entry's offset: the span needs the ordinary search.
+/// In place of an offset: the span needs the ordinary search.
 const ELSEWHERE: u32 = u32::MAX;
+/// Longer spans need it too.
+const SHORT: usize = 16;
 
-/// A span, and what has been worked out for it so far.
-type Span = [u32; 4];
-/// Its start below its length.
-const PLACE: usize = 0;
-const HASH: usize = 1;
-/// The offset of its pilot, and then of the entry that may hold it.
-const OFFSET: usize = 2;
-/// The caller's own.
-const NOTE: usize = 3;
+/// For each span its place, and then the offset of the entry that may hold it.
+pub type Spans = [[u32; 2]; BYTES];
 
-pub struct Lookups<'c> {
-    spans: &'c mut [Span; BYTES + 2],
+/// For each length up to one past [`SHORT`]: where its pilots start, their number, the number of its
+/// slots, and where its entries start.
+pub type Groups = [[u32; 4]; SHORT + 2];
+
+pub fn groups(store: &Packed<'_>) -> Groups {
+    core::array::from_fn(|len| match store.layout().0.get(len.wrapping_sub(1)) {
+        Some(group) if len <= SHORT && word_at(group, 8) > 0 => {
+            let [start, pilots, slots] = [0, 4, 8].map(|at| word_at(group, at));
+            [start, pilots, slots, start.wrapping_add(pilots)]
+        }
+        _ => [ELSEWHERE, 0, 0, 0],
+    })
+}
+
+pub struct Lookups<'s> {
+    spans: &'s mut Spans,
     len: usize,
+    groups: &'s Groups,
 }
 
-/// The first `len` bytes of `bytes`, for up to 16.
+/// The start and the length in a span's place.
 #[inline(always)]
-fn short_key(bytes: &[u8], len: usize) -> Option<u128> {
-    Some(u128::from_le_bytes(*bytes.first_chunk().filter(|_| len <= 16)?) & u128::from_le_bytes(*mask(len)))
+pub fn parts(place: u32) -> (usize, usize) {
+    (place as usize % BYTES, (place >> 16) as usize)
 }
 
 #[inline(always)]
-fn parts(&[span, ..]: &Span) -> (usize, usize) {
-    (span as usize % BYTES, (span >> 16) as usize)
+fn masked(bytes: &[u8; SHORT], len: usize) -> [u64; 2] {
+    let [bytes, mask]: [[u64; 2]; 2] = must_cast([*bytes, *mask::<SHORT>(len)]);
+    [bytes[0] & mask[0], bytes[1] & mask[1]]
 }
 
-impl<'c> Lookups<'c> {
-    pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        Some(Self { spans: take(memory)?, len: 0 })
-    }
-
-    /// Moves the list to a local value, which can live in registers.
+impl<'s> Lookups<'s> {
     #[inline(always)]
-    pub fn take(&mut self) -> Lookups<'_> {
-        Lookups { spans: self.spans, len: core::mem::take(&mut self.len) }
+    pub fn new(spans: &'s mut Spans, groups: &'s Groups) -> Self {
+        Self { spans, len: 0, groups }
     }
 
     #[inline(always)]
-    pub fn push_if(&mut self, is_wanted: bool, start: usize, len: usize, note: usize) {
-        if let Some(span) = self.spans.get_mut(self.len) {
-            (span[PLACE], span[NOTE]) = ((start | len << 16) as u32, note as u32);
+    pub fn push_if(&mut self, is_wanted: bool, start: usize, len: usize) {
+        if let Some([span, _]) = self.spans.get_mut(self.len % BYTES) {
+            *span = (start | len << 16) as u32;
         }
         self.len += usize::from(is_wanted);
     }
 
-    /// Calls `found` with the start and note of each span and its value, and empties the list.
+    /// Calls `found` with the place of each span and its value, and empties the list.
     #[inline(always)]
-    pub fn run(&mut self, store: &Packed<'_>, text: &[u8], mut found: impl FnMut(usize, usize, u32)) {
-        let (directory, groups, value_bytes) = store.layout();
+    pub fn run(&mut self, store: &Packed<'_>, text: &Text, mut found: impl FnMut(u32, u32)) {
+        let (_, table, value_bytes) = store.layout();
         let spans = self.spans.get_mut(..core::mem::take(&mut self.len)).unwrap_or_default();
-        let hashed = |(start, len): (usize, usize)| {
-            let (key, group) = (short_key(text.get(start..start + 16)?, len)?, directory.get(len.wrapping_sub(1))?);
-            let two = hash::of_words(key as u32, (key >> 32) as u32);
-            let three = hash::mix(two, (key >> 64) as u32);
-            let four = hash::mix(three, (key >> 96) as u32);
+        for span in spans.iter_mut() {
+            let (start, len) = parts(span[0]);
+            let len = len.min(SHORT + 1);
+            let [low, high] = masked(head(text, start), len).map(u64::from_le);
+            let two = hash::of_words(low as u32, (low >> 32) as u32);
+            let three = hash::mix(two, high as u32);
+            let four = hash::mix(three, (high >> 32) as u32);
             let hash = select_unpredictable(len <= 8, two, select_unpredictable(len <= 12, three, four));
-            Some((hash, word_at(group, 0).wrapping_add(hash::reduce(hash, word_at(group, 4)))))
-        };
-        for span in spans.iter_mut() {
-            (span[HASH], span[OFFSET]) = hashed(parts(span)).unwrap_or((0, ELSEWHERE));
-        }
-        let entry_offset = |span: &Span| {
-            let (len, pilot) = (parts(span).1, *groups.get(span[OFFSET] as usize)?);
-            let group = directory.get(len.wrapping_sub(1))?;
-            let (entries, slots) = (word_at(group, 0).wrapping_add(word_at(group, 4)), word_at(group, 8));
-            let offset =
-                hash::slot(span[HASH], pilot, slots).wrapping_mul((len + value_bytes) as u32).wrapping_add(entries);
-            prefetch(groups, offset as usize);
-            prefetch(groups, offset.wrapping_add(19) as usize);
-            (pilot != hash::SPILLED && slots > 0).then_some(offset)
-        };
-        for span in spans.iter_mut() {
-            span[OFFSET] = entry_offset(span).unwrap_or(ELSEWHERE);
+            let [pilots_start, pilots, slots, entries] = get(self.groups, len);
+            let offset = match table.get(pilots_start as usize + hash::reduce(hash, pilots) as usize) {
+                None | Some(&hash::SPILLED) => ELSEWHERE,
+                Some(&pilot) => {
+                    hash::slot(hash, pilot, slots).wrapping_mul((len + value_bytes) as u32).wrapping_add(entries)
+                }
+            };
+            prefetch(table, offset as usize);
+            prefetch(table, offset as usize + SHORT + 3);
+            set(span, 1, offset);
         }
         let value_mask = !(u32::MAX << (8 * (value_bytes % 4)));
-        for span in spans.iter() {
-            let (start, len) = parts(span);
-            let offset = span[OFFSET] as usize;
-            let value = match (groups.get(offset..offset.saturating_add(20)), text.get(start..start + 16)) {
-                (Some(entry), Some(key)) if len <= 16 => {
+        for &[place, offset] in spans.iter() {
+            let (start, len) = parts(place);
+            let value = match table.get(offset as usize..offset as usize + SHORT + 4) {
+                Some(entry) if len <= SHORT => {
+                    let own = masked(entry.first_chunk().unwrap_or(&[0; SHORT]), len);
+                    let key = masked(head(text, start), len);
                     // Read ahead of the comparison, which LLVM would otherwise make a branch.
                     let value = black_box(word_at(entry, len) & value_mask);
-                    select_unpredictable(short_key(entry, len) == short_key(key, len), value, ABSENT)
+                    select_unpredictable((own[0] ^ key[0]) | (own[1] ^ key[1]) == 0, value, ABSENT)
                 }
                 _ => store.find_elsewhere(from(text, start), len).unwrap_or(ABSENT),
             };
-            found(start, span[NOTE] as usize, value);
+            found(place, value);
         }
     }
 }

@@ -6,10 +6,11 @@
 
 use core::hint::select_unpredictable;
 
-use super::lookups::ABSENT;
-use super::memory::{get, set, take};
-use super::pairs::Pairs;
-use crate::encode::output::Item;
+use super::cuts::SureCuts;
+use super::lookups::{self, ABSENT, Groups, Lookups, Spans, parts};
+use super::memory::{SPARE, get, set, take};
+use super::pairs::{self, Pairs};
+use super::table::{CHUNK_BYTES, Table};
 use crate::format::cursor::from;
 use crate::format::{ID_MASK, NO_ID, NO_MERGE};
 use crate::model::cell;
@@ -18,194 +19,261 @@ use crate::store::Lookup;
 use crate::store::packed::Packed;
 use crate::utf8;
 
-/// The most text that the pieces can lie in.
+/// The chunks of a run are copied to a text of their own, in which every position is below this.
 pub const BYTES: usize = cell::POSITIONS;
-/// A piece has a bit for each byte and for its end, and those can be shifted out.
-pub const LONGEST_PIECE: usize = 62;
-/// Cells are read and cleared this many at a time.
-const STEP: usize = 16;
-/// In place of an id or a rank, at a byte that starts no symbol.
-const INSIDE: u32 = u32::MAX;
+pub type Text = [u8; BYTES + SPARE];
 
-/// A value for each byte of the text, and some to spare.
-pub type Cells = [u32; BYTES + STEP];
+/// Ranks are compared this many at a time.
+const STEP: usize = 32;
+/// In place of a rank, at a byte that starts no pair.
+const NO_PAIR: u32 = u32::MAX;
 
-/// What merging needs of a model.
+/// What merging needs of a splitter and a model.
 #[derive(Clone, Copy)]
-pub struct Tables<'m> {
+pub struct Merging<'m> {
+    pub splitter: &'m dyn SureCuts,
     pub store: &'m Packed<'m>,
-    pub flag: u32,
-    pub ranks: Ranks<'m>,
+    pub ranks: &'m Ranks<'m>,
+    /// Ids from here up are no token's.
+    pub id_count: u32,
     /// Merging starts from characters, not from bytes.
     pub has_chars: bool,
 }
 
-impl Tables<'_> {
+impl Merging<'_> {
+    /// The id of a value from the store, or of [`ABSENT`].
     #[inline(always)]
     fn id_of(&self, value: u32) -> u32 {
-        select_unpredictable(value == ABSENT, NO_ID, value & !self.flag & ID_MASK)
+        select_unpredictable(value == ABSENT, NO_ID, value & !self.store.flag() & ID_MASK)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_id(self, text: &Text, start: usize, end: usize) -> u32 {
+        self.id_of(self.store.find(from(text, start), end.wrapping_sub(start)).unwrap_or(ABSENT))
     }
 
     /// The rank of a value from the store, or of [`ABSENT`].
     #[inline(always)]
     pub fn rank_of(&self, value: u32) -> u32 {
-        let is_flagged = value.cast_signed() >= self.flag.cast_signed();
-        if is_flagged { self.ranks.of_flagged(value ^ self.flag) } else { value.min(NO_MERGE) }
+        let is_flagged = value.cast_signed() >= self.store.flag().cast_signed();
+        if is_flagged { self.ranks.of_flagged(value ^ self.store.flag()) } else { value.min(NO_MERGE) }
     }
 }
 
-/// Where a piece starts and its length, then a bit for where each of its symbols starts, and for its end.
-type Piece = [u64; 2];
+/// Rows with a value for each position, and some to spare.
+type Cells = [[u32; BYTES + STEP]; 7];
+/// The id of the symbol that starts there, above where it ends.
+const SYMBOLS: usize = 0;
+/// The rank of merging that symbol with the next, above its position.
+const RANKS: usize = 1;
+/// Where the symbol starts that ends there.
+const STARTS: usize = 2;
+// The other rows are lists.
+/// The places of the pieces that may have a merge left.
+const UNFINISHED: usize = 3;
+/// Where the pairs start that need a rank.
+const UNRANKED: usize = 4;
+/// Each chunk's entry, and where it ends.
+const ENTRIES: usize = 5;
+const ENDS: usize = 6;
 
 pub struct Merges<'c> {
-    /// For each byte of the text, the id of the symbol that starts there.
-    ids: &'c mut Cells,
-    /// Likewise, the rank of merging it with the next, above its position.
-    ranks: &'c mut Cells,
-    unfinished: &'c mut [Piece; BYTES / 2 + 1],
-    pairs: Pairs<'c>,
+    text: &'c mut Text,
+    cells: &'c mut Cells,
+    spans: &'c mut Spans,
+    pairs: &'c mut Pairs,
+    /// The id of each byte, as in a cell.
+    bytes: &'c mut [u32; 256],
+    groups: &'c mut Groups,
 }
 
 impl<'c> Merges<'c> {
     pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        Some(Self { ids: take(memory)?, ranks: take(memory)?, unfinished: take(memory)?, pairs: Pairs::new(memory)? })
+        let (text, cells, spans, bytes) = (take(memory)?, take(memory)?, take(memory)?, take(memory)?);
+        Some(Self { text, cells, spans, bytes, groups: take(memory)?, pairs: take(memory)? })
     }
 
-    /// Adds a piece of up to [`LONGEST_PIECE`] bytes, which lies after those before it and within [`BYTES`].
-    #[inline(always)]
-    pub fn add(&mut self, start: usize, len: usize) {
-        self.pairs.lookups.push_if(true, start, len, len);
-        for at in (start..start + len).step_by(STEP) {
-            if let Some(ids) = self.ids.get_mut(at..).and_then(<[u32]>::first_chunk_mut) {
-                *ids = [INSIDE; STEP];
-            }
-        }
+    #[cold]
+    fn read_tables(&mut self, merging: &Merging<'_>) {
+        *self.groups = lookups::groups(merging.store);
+        *self.bytes = core::array::from_fn(|byte| cell::new(merging.ranks.byte_id(byte as u8), 0));
     }
 
-    /// Finds the tokens of the pieces that were added.
     #[inline(always)]
-    pub fn run(&mut self, tables: Tables<'_>, text: &[u8]) {
-        let (ids, ranks, unfinished) = (&mut *self.ids, &mut *self.ranks, &mut *self.unfinished);
-        let (pairs, tables, mut count) = (&mut self.pairs.take(), &tables, 0);
-        pairs.lookups.run(tables.store, text, |start, len, value| {
-            set(ids, start, tables.id_of(value));
-            set(unfinished, count, [(start | len << 16) as u64, 0]);
-            count += usize::from((value == ABSENT) & (len > 1));
-        });
-        for piece in unfinished.iter_mut().take(count) {
-            piece[1] = begin(tables, text, piece, ids, ranks, pairs);
+    pub fn start<'r>(&'r mut self, merging: &Merging<'r>) -> Run<'r> {
+        if self.groups[0] == [0; 4] {
+            self.read_tables(merging);
         }
-        while count > 0 {
-            pairs.settle(tables, text, ids, ranks);
-            for index in 0..core::mem::take(&mut count) {
-                let mut piece = get(unfinished, index);
-                if merge_once(tables, text, &mut piece, ids, ranks, pairs) {
-                    set(unfinished, count, piece);
-                    count += 1;
-                }
-            }
-        }
-    }
-
-    /// Writes the ids from `start` to `end`, and perhaps others after them. Returns their number,
-    /// unless `out` is too short or some need spelling out.
-    #[inline(always)]
-    pub fn write<I: Item>(&self, start: usize, end: usize, id_count: u32, out: &mut [I]) -> Option<usize> {
-        let (ids, out) = (self.ids.get(start..end)?, out.get_mut(..end - start)?);
-        let (mut count, mut size) = (0, 0);
-        for &id in ids {
-            set(out, count, I::new(id, 0..0));
-            (count, size) = (count + usize::from(id != INSIDE), id.wrapping_add(1).max(size));
-        }
-        (size <= id_count).then_some(count)
+        let Self { text, cells, spans, pairs, bytes, groups } = self;
+        let lookups = Lookups::new(spans, groups);
+        Run { merging: *merging, text, cells, pairs, bytes, lookups, len: 0, chunks: 0, unranked: 0 }
     }
 }
 
-#[inline(always)]
-fn place(piece: &Piece) -> (usize, usize) {
-    (piece[0] as usize % BYTES, (piece[0] >> 16) as usize % 64)
-}
-
-/// Makes each byte or character of a piece a symbol, and returns its bits.
-#[inline(always)]
-fn begin(
-    tables: &Tables<'_>,
-    text: &[u8],
-    piece: &Piece,
-    ids: &mut Cells,
-    ranks: &mut Cells,
-    pairs: &mut Pairs<'_>,
-) -> u64 {
-    let (start, len) = place(piece);
-    let bytes = text.get(start..start + len).unwrap_or_default();
-    if !tables.has_chars || bytes.is_ascii() {
-        let (mut at, mut previous) = (start, get(bytes, 0));
-        for &byte in from(bytes, 1) {
-            set(ids, at, tables.ranks.byte_id(previous));
-            set(ranks, at, cell::new(pairs.of_bytes(tables, [previous, byte]), at));
-            (at, previous) = ((at + 1) % BYTES, byte);
-        }
-        set(ids, at, tables.ranks.byte_id(previous));
-        set(ranks, at, INSIDE);
-        return u64::MAX >> (63 - len);
-    }
-    ranks.get_mut(start..start + len).unwrap_or_default().fill(INSIDE);
-    let (mut bits, mut before, mut at) = (1 << len, start, start);
-    while at < start + len {
-        let end = (at + utf8::len(get(text, at))).min(start + len);
-        set(ids, at, tables.id_of(tables.store.find(from(text, at), end - at).unwrap_or(ABSENT)));
-        pairs.rank_if(at > start, [before, at, end], ids, ranks);
-        (bits, before, at) = (bits | 1 << (at - start), at, end);
-    }
-    bits
+/// Some chunks that are merged together. As a local value, it can live in registers.
+pub struct Run<'r> {
+    merging: Merging<'r>,
+    text: &'r mut Text,
+    cells: &'r mut Cells,
+    pairs: &'r mut Pairs,
+    bytes: &'r [u32; 256],
+    lookups: Lookups<'r>,
+    /// How much of the text is in pieces.
+    len: usize,
+    chunks: usize,
+    unranked: usize,
 }
 
 /// The smallest of `len` cells from `start`.
 #[inline(always)]
-fn smallest(ranks: &Cells, mut start: usize, mut len: usize) -> u32 {
+fn smallest(ranks: &[u32], mut start: usize, mut len: usize) -> u32 {
     const BEYOND: &[u32] = [[0; STEP], [u32::MAX; STEP]].as_flattened();
-    let mut best = u32::MAX;
-    while let Some(cells) = ranks.get(start..).and_then(<[u32]>::first_chunk::<STEP>)
-        && let Some(masks) = BEYOND.get(STEP.saturating_sub(len)..).and_then(<[u32]>::first_chunk::<STEP>)
-    {
-        best = cells.iter().zip(masks).fold(best, |best, (cell, mask)| best.min(cell | mask));
-        if len <= STEP {
-            break;
-        }
+    let step = |start: usize, len: usize| {
+        let cells = ranks.get(start % BYTES..).and_then(<[u32]>::first_chunk).unwrap_or(&[0; STEP]);
+        let masks = BEYOND.get(STEP - len.min(STEP)..).and_then(<[u32]>::first_chunk).unwrap_or(&[0; STEP]);
+        cells.iter().zip(masks).fold(u32::MAX, |best, (cell, mask)| best.min(cell | mask))
+    };
+    let mut best = step(start, len);
+    while len > STEP {
         (start, len) = (start + STEP, len - STEP);
+        best = best.min(step(start, len));
     }
     best
 }
 
-/// Makes the piece's next merge if it has one, and ranks the two pairs that are new.
-#[inline(always)]
-fn merge_once(
-    tables: &Tables<'_>,
-    text: &[u8],
-    piece: &mut Piece,
-    ids: &mut Cells,
-    ranks: &mut Cells,
-    pairs: &mut Pairs<'_>,
-) -> bool {
-    let (start, len) = place(piece);
-    let (rank, at) = cell::parts(smallest(ranks, start, len));
-    let left = at.wrapping_sub(start) % 64;
-    let (earlier, later) = (piece[1] & ((1 << left) - 1), piece[1] & (u64::MAX << left << 1));
-    let without_first = |bits: u64| bits & bits.wrapping_sub(1);
-    let (from_end, past_end) = (without_first(later), without_first(without_first(later)));
-    if rank >= NO_MERGE || from_end == 0 {
-        return false;
+impl Run<'_> {
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.len + CHUNK_BYTES < BYTES
     }
-    let first = |bits: u64| start + bits.trailing_zeros() as usize;
-    let (right, end, next_end) = (first(later), first(from_end), first(past_end));
-    let id = tables.ranks.as_id(rank).or_else(|| tables.store.find(from(text, at), end.wrapping_sub(at)));
-    set(ids, at, tables.id_of(id.unwrap_or(ABSENT)));
-    set(ids, right, INSIDE);
-    set(ranks, at, INSIDE);
-    set(ranks, right, INSIDE);
-    let before = start + (earlier | 1).ilog2() as usize;
-    pairs.rank_if(past_end != 0, [at, end, next_end], ids, ranks);
-    pairs.rank_if(earlier != 0, [before, at, end], ids, ranks);
-    piece[1] ^= later ^ from_end;
-    true
+
+    /// Adds the first `len` of `bytes`. All of its pieces must be added next.
+    #[inline(always)]
+    pub fn add_chunk(&mut self, entry: u32, bytes: &[u8; CHUNK_BYTES], len: usize) {
+        if let Some(place) = self.text.get_mut(self.len % BYTES..).and_then(<[u8]>::first_chunk_mut) {
+            *place = *bytes;
+        }
+        set(&mut self.cells[ENTRIES], self.chunks % BYTES, entry);
+        set(&mut self.cells[ENDS], self.chunks % BYTES, (self.len + len) as u32);
+        self.chunks += 1;
+    }
+
+    #[inline(always)]
+    pub fn add_piece(&mut self, len: usize) {
+        self.lookups.push_if(true, self.len, len);
+        self.len += len;
+    }
+
+    /// Finds the tokens, and fills the chunks' entries.
+    #[inline(always)]
+    pub fn finish(mut self, table: &mut Table<'_>) {
+        let mut count = 0;
+        self.lookups.run(self.merging.store, self.text, |place, value| {
+            let (start, len) = parts(place);
+            set(&mut self.cells[SYMBOLS], start, cell::new(self.merging.id_of(value), (start + len) % BYTES));
+            set(&mut self.cells[UNFINISHED], count % BYTES, place);
+            count += usize::from((value == ABSENT) & (len > 1));
+        });
+        for index in 0..count % BYTES {
+            self.begin(get(&self.cells[UNFINISHED], index));
+        }
+        while count > 0 {
+            self.rank_pairs();
+            for index in 0..core::mem::take(&mut count) % BYTES {
+                let place = get(&self.cells[UNFINISHED], index);
+                set(&mut self.cells[UNFINISHED], count % BYTES, place);
+                count += usize::from(self.merge_once(place));
+            }
+        }
+        let mut at = 0;
+        for (&entry, &end) in self.cells[ENTRIES].iter().zip(&self.cells[ENDS]).take(self.chunks) {
+            let mut highest = 0;
+            let ids = core::iter::from_fn(|| {
+                let (id, next) = cell::parts(self.symbol(Some(at).filter(|&at| at < end as usize)? % BYTES));
+                (at, highest) = (next.max(at + 1), highest.max(id));
+                Some(id)
+            });
+            table.fill(entry, ids);
+            // Such an id needs spelling out, which is left to the ordinary encoder.
+            if highest >= self.merging.id_count {
+                table.empty(entry);
+            }
+            at = end as usize;
+        }
+    }
+
+    #[inline(always)]
+    fn symbol(&self, at: usize) -> u32 {
+        get(&self.cells[SYMBOLS], at)
+    }
+
+    #[inline(always)]
+    fn put_symbol(&mut self, at: usize, id: u32, end: usize) {
+        set(&mut self.cells[SYMBOLS], at, id | end as u32);
+        set(&mut self.cells[STARTS], end, at as u32);
+        set(&mut self.cells[RANKS], at, NO_PAIR);
+    }
+
+    #[inline(always)]
+    fn rank_later_if(&mut self, exists: bool, at: usize) {
+        set(&mut self.cells[UNRANKED], self.unranked % BYTES, at as u32);
+        self.unranked += usize::from(exists);
+    }
+
+    #[inline(always)]
+    fn rank_pairs(&mut self) {
+        let [symbols, ranks, _, _, unranked, ..] = self.cells;
+        let pair_at = |at: usize| (get(symbols, at), get(symbols, cell::parts(get(symbols, at)).1));
+        for at in unranked.iter().take(core::mem::take(&mut self.unranked)).map(|&at| at as usize % BYTES) {
+            let (left, right) = pair_at(at);
+            let (is_known, rank) = pairs::recall(self.pairs, left, right);
+            set(ranks, at, cell::new(rank, at));
+            self.lookups.push_if(!is_known, at, cell::parts(right).1.wrapping_sub(at));
+        }
+        self.lookups.run(self.merging.store, self.text, |place, value| {
+            let (at, rank) = (parts(place).0, self.merging.rank_of(value));
+            let (left, right) = pair_at(at);
+            pairs::remember(self.pairs, left, right, rank);
+            set(ranks, at, cell::new(rank, at));
+        });
+    }
+
+    /// Makes each byte or character of a piece a symbol.
+    #[inline(always)]
+    fn begin(&mut self, place: u32) {
+        let (mut at, len) = parts(place);
+        let end = (at + len).min(BYTES - 1);
+        while at < end {
+            let byte = get(self.text, at);
+            let (mut id, mut next) = (get(self.bytes, byte.into()), at + 1);
+            if self.merging.has_chars && !byte.is_ascii() {
+                next = (at + utf8::len(byte)).min(end);
+                id = cell::new(self.merging.find_id(self.text, at, next), 0);
+                (at + 1..next).for_each(|inside| set(&mut self.cells[RANKS], inside, NO_PAIR));
+            }
+            self.put_symbol(at, id, next);
+            self.rank_later_if(true, at);
+            at = next;
+        }
+        self.unranked = self.unranked.saturating_sub(1);
+    }
+
+    /// Makes the piece's next merge if it has one.
+    #[inline(always)]
+    fn merge_once(&mut self, place: u32) -> bool {
+        let (start, len) = parts(place);
+        let (rank, at) = cell::parts(smallest(&self.cells[RANKS], start, len));
+        if rank >= NO_MERGE {
+            return false;
+        }
+        let right = cell::parts(self.symbol(at)).1;
+        let end = cell::parts(self.symbol(right)).1;
+        let id = self.merging.ranks.as_id(rank).unwrap_or_else(|| self.merging.find_id(self.text, at, end));
+        self.put_symbol(at, cell::new(id, 0), end);
+        set(&mut self.cells[RANKS], right, NO_PAIR);
+        self.rank_later_if(end < start + len, at);
+        self.rank_later_if(at > start, get(&self.cells[STARTS], at) as usize);
+        true
+    }
 }

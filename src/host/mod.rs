@@ -14,5 +14,7 @@ mod memory;
 pub mod merge;
 mod pairs;
 mod parallel;
+mod seams;
 mod table;
 pub mod vector;
+mod wide;

@@ -6,63 +6,57 @@
 
 use bytemuck::{must_cast, must_cast_slice, must_cast_slice_mut};
 
-use super::memory::{mask, set};
+use super::memory::{get, mask, set};
 use crate::encode::output::Item;
 use crate::format::{ID_BITS, ID_MASK};
 
-/// An entry is a unit of its key and a head, then perhaps the rest of its key, and its ids.
+/// Sixteen bytes of a chunk, inverted and padded with zeros, which UTF-8 cannot give.
+pub type Key = [u32; 4];
+
+/// An entry starts with a line of its first key and its head. Its other keys fill the next lines.
 ///
-/// A key is the chunk's bytes, inverted and padded with zeros, which UTF-8 cannot give. The head
-/// has up to four ids, with their number above the first, or else zero, that number and the length.
-pub type Unit = [u64; 2];
+/// The head has the number of ids above its first word. Up to [`IN_HEAD`] are in the head itself, and
+/// for more its second word is the line where they start.
+pub type Line = [Key; 2];
 
-const UNIT: usize = size_of::<Unit>();
-const LONGEST_CHUNK: usize = 4 * UNIT;
+pub const KEY_BYTES: usize = size_of::<Key>();
+pub const IN_HEAD: usize = 4;
+/// The head of an entry whose ids are not known yet.
+const UNFILLED: Key = [u32::MAX; 4];
+/// The entry of chunks that cannot be kept. Empty slots point to it, and no chunk has its key.
+pub const NO_ENTRY: u32 = 0;
+/// Every chunk that is kept is shorter.
+pub const CHUNK_BYTES: usize = 5 * KEY_BYTES;
 const SLOTS_TRIED: usize = 6;
-/// Empty slots point to these, which stay zero.
-const RESERVED: usize = 2;
 
-/// The unit of key for the first `len` bytes of `text`, or for as many of them as it holds.
 #[inline(always)]
-pub fn key(text: &[u8; UNIT], len: usize) -> Unit {
-    let [text, mask]: [Unit; 2] = must_cast([*text, *mask(len)]);
-    [!text[0] & mask[0], !text[1] & mask[1]]
+pub fn key(text: &[u8; KEY_BYTES], mask: &[u8; KEY_BYTES]) -> Key {
+    let [text, mask]: [[u64; 2]; 2] = must_cast([*text, *mask]);
+    must_cast([!text[0] & mask[0], !text[1] & mask[1]])
 }
 
+/// Mixes `key` into the hash of the keys before it.
 #[inline(always)]
-pub fn hash([low, high]: Unit) -> u64 {
-    let product = u128::from(low ^ 0x2D35_8DCC_AA6C_78A5) * u128::from(high ^ 0x8BB8_4B93_962E_ACC9);
+pub fn hash(earlier: u64, key: Key) -> u64 {
+    let [low, high]: [u64; 2] = must_cast(key);
+    let product = u128::from(low ^ earlier) * u128::from(high ^ 0x8BB8_4B93_962E_ACC9);
     product as u64 ^ (product >> 64) as u64
 }
 
-/// The keys of a chunk. The text must run on to the end of the last.
 #[inline(always)]
-fn keys(text: &[u8], len: usize) -> Option<impl Iterator<Item = Unit> + Clone> {
-    let units = text.as_chunks().0.get(..len.div_ceil(UNIT)).filter(|_| (1..=LONGEST_CHUNK).contains(&len))?;
-    Some(units.iter().enumerate().map(move |(index, bytes)| key(bytes, len - UNIT * index)))
+pub fn write_four<I: Item>(&[a, b, c, d]: &Key, places: &mut [I; IN_HEAD]) {
+    *places = [a, b, c, d].map(|id| I::new(id & ID_MASK, 0..0));
 }
 
-/// Writes the first `count` of `ids`, which may have other bits above them, `N` at a time, if there is room.
 #[inline(always)]
-pub fn write_ids<I: Item, const N: usize>(ids: &[[u32; N]], count: usize, out: &mut [I]) -> Option<usize> {
-    for (places, &ids) in out.as_chunks_mut::<N>().0.get_mut(..count.div_ceil(N))?.iter_mut().zip(ids) {
-        places.iter_mut().zip(ids).for_each(|(place, id)| *place = I::new(id & ID_MASK, 0..0));
-    }
-    Some(count)
-}
-
-#[derive(Clone, Copy)]
-pub enum Search {
-    /// The index of the entry.
-    Found(u32),
-    /// The slot to give to it.
-    Absent(usize),
+pub fn count_of(head: &Key) -> usize {
+    (head[0] >> ID_BITS) as usize
 }
 
 pub struct Table<'c> {
     /// Their number is a power of two.
     pub slots: &'c mut [u32],
-    pub units: &'c mut [Unit],
+    pub lines: &'c mut [Line],
     used: usize,
 }
 
@@ -71,77 +65,111 @@ impl<'c> Table<'c> {
     pub fn new(memory: &'c mut [u64]) -> Option<Self> {
         let slot_words = 1 << (memory.len() / 4).clamp(1, 1 << 28).ilog2();
         let (slots, rest) = memory.split_at_mut_checked(slot_words)?;
-        // So that no entry of two units lies across two cache lines.
-        let units = rest.get_mut(rest.as_ptr().align_offset(2 * UNIT)..)?.as_chunks_mut().0;
-        let units = units.get_mut(..units.len().min(1 << 30)).filter(|units| units.len() >= 2 * RESERVED)?;
-        Some(Self { slots: must_cast_slice_mut(slots), units, used: RESERVED })
+        let aligned = rest.get_mut(rest.as_ptr().align_offset(size_of::<Line>())..)?;
+        let lines: &mut [Line] = must_cast_slice_mut(aligned.as_chunks_mut::<4>().0);
+        let lines = lines.get_mut(..lines.len().min(1 << 30)).filter(|lines| lines.len() > 1)?;
+        set(lines, NO_ENTRY as usize, [[0, 0, 0, 1], UNFILLED]);
+        Some(Self { slots: must_cast_slice_mut(slots), lines, used: 1 })
     }
 
     /// Starts again once it is full. The frequent chunks soon come back.
     #[inline(always)]
     pub fn make_room(&mut self) {
-        if self.used + (self.units.len() / 4).min(32) >= self.units.len() {
-            self.slots.fill(0);
-            self.used = RESERVED;
+        if self.used + (self.lines.len() / 4).min(1024) >= self.lines.len() {
+            self.slots.fill(NO_ENTRY);
+            self.used = 1;
         }
     }
 
-    /// Looks for the first `len` bytes of `text`. `None` if they cannot be kept.
+    /// The entry of the first `len` bytes of `text`, and whether it was made just now.
     #[inline(always)]
-    pub fn search(&self, text: &[u8], len: usize) -> Option<Search> {
-        let mut later = keys(text, len)?;
-        let first = later.next()?;
-        let mut slot = later.clone().fold(hash(first), |sum, [low, high]| hash([low ^ sum, high])) as usize;
-        for _ in 0..SLOTS_TRIED {
-            slot &= self.slots.len() - 1;
-            let index = *self.slots.get(slot)?;
-            let [own, head, rest @ ..] = self.units.get(index as usize..).filter(|_| index != 0).unwrap_or_default()
-            else {
-                return Some(Search::Absent(slot));
-            };
-            if *own == first
-                && (len < UNIT
-                    || must_cast::<_, [u32; 4]>(*head)[2] == len as u32
-                        && later.clone().zip(rest).all(|(a, b)| a == *b))
-            {
-                return Some(Search::Found(index));
-            }
-            slot += 1;
+    pub fn entry(&mut self, text: &[u8], len: usize) -> (u32, bool) {
+        if len < KEY_BYTES { self.entry_of::<1>(text, len) } else { self.long_entry(text, len) }
+            .unwrap_or((NO_ENTRY, false))
+    }
+
+    #[inline(never)]
+    fn long_entry(&mut self, text: &[u8], len: usize) -> Option<(u32, bool)> {
+        if len < 3 * KEY_BYTES {
+            self.entry_of::<3>(text, len)
+        } else {
+            self.entry_of::<{ CHUNK_BYTES / KEY_BYTES }>(text, len)
         }
-        Some(Search::Absent(slot - 1))
+    }
+
+    /// The last key always ends in padding, so no chunk's keys start with another's.
+    #[inline(always)]
+    fn entry_of<const KEYS: usize>(&mut self, text: &[u8], len: usize) -> Option<(u32, bool)> {
+        let text = text.as_chunks().0.first_chunk::<KEYS>().filter(|_| (1..KEYS * KEY_BYTES).contains(&len))?;
+        let keys: [Key; KEYS] =
+            core::array::from_fn(|index| key(&get(text, index), mask(len.saturating_sub(index * KEY_BYTES))));
+        let (&first, later) = keys.split_first()?;
+        let later: &[Line] = later.as_chunks().0;
+        let mut slot = keys.iter().fold(0, |sum, &key| hash(sum, key)) as usize;
+        for tries_left in (0..SLOTS_TRIED).rev() {
+            slot &= self.slots.len() - 1;
+            let entry = *self.slots.get(slot)?;
+            if entry == NO_ENTRY {
+                break;
+            }
+            let ([own, _], rest) = self.lines.get(entry as usize..)?.split_first()?;
+            if *own == first && rest.starts_with(later) {
+                return Some((entry, false));
+            }
+            slot += usize::from(tries_left > 0);
+        }
+        let entry = self.used;
+        let (line, rest) = self.lines.get_mut(entry..entry + 1 + later.len())?.split_first_mut()?;
+        *line = [first, UNFILLED];
+        rest.iter_mut().zip(later).for_each(|(place, line)| *place = *line);
+        set(self.slots, slot, entry as u32);
+        self.used += 1 + later.len();
+        Some((entry as u32, true))
+    }
+
+    /// Gives an entry its ids, unless it has them or there is no room.
+    #[inline(always)]
+    pub fn fill(&mut self, entry: u32, mut ids: impl Iterator<Item = u32>) -> Option<()> {
+        let (taken, free) = self.lines.split_at_mut_checked(self.used)?;
+        let [_, head] =
+            taken.get_mut(entry as usize).filter(|[_, head]| entry != NO_ENTRY && head[0] == UNFILLED[0])?;
+        let mut count = head.iter_mut().zip(&mut ids).map(|(place, id)| *place = id).count();
+        if count == IN_HEAD
+            && let Some(next) = ids.next()
+        {
+            let all: &mut [u32] = must_cast_slice_mut(free);
+            let first = core::mem::replace(head, UNFILLED);
+            let (start, rest) = all.split_first_chunk_mut::<{ IN_HEAD + 1 }>()?;
+            *start = [first[0], first[1], first[2], first[3], next];
+            count += 1 + rest.iter_mut().zip(&mut ids).map(|(place, id)| *place = id).count();
+            if ids.next().is_some() {
+                return None;
+            }
+            head[1] = self.used as u32;
+            self.used += count.div_ceil(2 * IN_HEAD);
+        }
+        head[0] = head[0] & ID_MASK | (count as u32) << ID_BITS;
+        Some(())
+    }
+
+    /// Takes back an entry's ids.
+    pub fn empty(&mut self, entry: u32) {
+        if let Some([_, head]) = self.lines.get_mut(entry as usize) {
+            *head = UNFILLED;
+        }
     }
 
     /// Writes an entry's ids to the start of `out`, and perhaps others after them. Returns their number.
     #[inline(always)]
-    pub fn write<I: Item>(&self, index: u32, out: &mut [I]) -> Option<usize> {
-        let units: &[[u32; 4]] = must_cast_slice(self.units.get(index as usize + 1..)?);
-        let (count, ids) = match *units.first()? {
-            [0, count, len, _] => (count as usize, units.get((len as usize).div_ceil(UNIT)..)?),
-            [first, ..] => ((first >> ID_BITS) as usize, units),
+    pub fn write<I: Item>(&self, entry: u32, out: &mut [I]) -> Option<usize> {
+        let [_, head] = self.lines.get(entry as usize).filter(|[_, head]| head[0] != UNFILLED[0])?;
+        let count = count_of(head);
+        let ids: &[Key] = match count {
+            ..=IN_HEAD => core::slice::from_ref(head),
+            _ => must_cast_slice(self.lines.get(head[1] as usize..)?),
         };
-        write_ids(ids, count, out)
-    }
-
-    /// Keeps `ids` for the first `len` bytes of `text`, and points `slot` to them, if there is room.
-    #[inline(always)]
-    pub fn insert<I: Item>(&mut self, slot: usize, text: &[u8], len: usize, ids: &[I]) -> Option<()> {
-        let (mut later, count) = (keys(text, len)?, ids.len());
-        let [own, head, rest @ ..] = self.units.get_mut(self.used..)? else { return None };
-        *own = later.next()?;
-        let mut size = 2;
-        if len < UNIT && (1..=4).contains(&count) {
-            let id = |index: usize| ids.get(index.min(count - 1)).map_or(0, |item| item.id());
-            *head = must_cast([id(0) | (count as u32) << ID_BITS, id(1), id(2), id(3)]);
-        } else {
-            *head = must_cast([0, count as u32, len as u32, 0]);
-            let (keys, values) = rest.split_at_mut_checked(len.div_ceil(UNIT) - 1)?;
-            let values = values.get_mut(..count.div_ceil(4))?;
-            size += (keys.len() + values.len()).next_multiple_of(2);
-            keys.iter_mut().zip(later).for_each(|(place, key)| *place = key);
-            must_cast_slice_mut::<_, u32>(values).iter_mut().zip(ids).for_each(|(place, id)| *place = id.id());
-        }
-        set(self.slots, slot, self.used as u32);
-        self.used += size;
-        Some(())
+        let places = out.as_chunks_mut().0.get_mut(..count.div_ceil(IN_HEAD))?;
+        places.iter_mut().zip(ids).for_each(|(places, ids)| write_four(ids, places));
+        Some(count)
     }
 }

@@ -12,6 +12,8 @@ use crate::encode::work::Work;
 use crate::format::NO_ID;
 use crate::format::cursor::{Cursor, from};
 use crate::format::flags::stage;
+#[cfg(host)]
+use crate::host::{cuts::SureCuts, merge::Merging};
 use crate::rolled::rolled;
 use crate::store::{Lookup, Merges};
 use crate::utf8;
@@ -193,8 +195,8 @@ impl<S: Merges, const CHARS: bool, const STAGES: u32> Model for BpeModel<'_, S, 
 
     #[cfg(host)]
     #[inline(always)]
-    fn merge_tables(&self) -> Option<crate::host::merge::Tables<'_>> {
+    fn merging<'m>(&'m self, splitter: &'m dyn SureCuts) -> Option<Merging<'m>> {
         let store = self.merger.store.as_packed().filter(|_| !self.drops())?;
-        Some(crate::host::merge::Tables { store, flag: store.flag(), ranks: self.merger.ranks, has_chars: CHARS })
+        Some(Merging { splitter, store, ranks: &self.merger.ranks, id_count: self.id_count, has_chars: CHARS })
     }
 }

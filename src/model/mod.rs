@@ -14,6 +14,8 @@ use crate::encode::work::Work;
 use crate::format::NO_ID;
 use crate::format::bits::Bits;
 use crate::format::cursor::Cursor;
+#[cfg(host)]
+use crate::host::{cuts::SureCuts, merge::Merging};
 use crate::store::Lookup;
 
 pub enum Divided {
@@ -49,9 +51,9 @@ pub trait Model {
         None
     }
 
-    /// The tables with which many pieces can be merged side by side, if they can.
+    /// What it takes to merge many pieces side by side, if they can be.
     #[cfg(host)]
-    fn merge_tables(&self) -> Option<crate::host::merge::Tables<'_>> {
+    fn merging<'m>(&'m self, _splitter: &'m dyn SureCuts) -> Option<Merging<'m>> {
         None
     }
 

@@ -195,4 +195,20 @@ impl<'a> Packed<'a> {
     pub fn layout(&self) -> (&'a [[u8; DIRECTORY_ENTRY]], &'a [u8], usize) {
         (self.directory, self.groups, self.value_bytes)
     }
+
+    /// Calls `visit` with each token that has a byte that `is_wanted`, and its value.
+    pub fn for_each_with(&self, is_wanted: impl Fn(u8) -> bool, mut visit: impl FnMut(&[u8], u32)) {
+        // The groups lie in order, and reading them so bounds the time that a damaged directory can take.
+        let mut rest = self.groups;
+        for (len, group) in (1..).zip(self.directory) {
+            rest = from(rest, word_at(group, 4) as usize);
+            for _ in 0..word_at(group, 8).saturating_add(word_at(group, 12)) {
+                let Some((token, after)) = rest.split_at_checked(len) else { return };
+                if token.iter().any(|&byte| is_wanted(byte)) {
+                    visit(token, self.value(after));
+                }
+                rest = from(after, self.value_bytes);
+            }
+        }
+    }
 }
