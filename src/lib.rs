@@ -47,6 +47,7 @@ mod split;
 mod store;
 mod tokenizer;
 mod utf8;
+mod valid;
 
 pub use decode::{Decoder, Detokenizer};
 pub use encode::fixed::{Fitted, Fixed, Side, Truncate};

@@ -5,8 +5,8 @@ use flashtok::{DecodeCause, Decoder, EncodeCause, Encoder, Id};
 
 /// No text that a fuzzer makes needs more. Damaged tables can ask for ever.
 const MOST_SCRATCH_WORDS: usize = 1 << 20;
-/// A cache of this size works in batches.
-pub const BATCH_CACHE_WORDS: usize = 1 << 17;
+/// A cache of this size works in batches, and has every table.
+pub const BATCH_CACHE_WORDS: usize = 1 << 18;
 
 #[derive(Clone, Copy)]
 pub struct Sizes {

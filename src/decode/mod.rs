@@ -12,6 +12,7 @@ use crate::error::{DecodeCause, DecodeError};
 use crate::format::cursor::{Cursor, first};
 use crate::format::flags::{shape, style};
 use crate::split::words::CLINGING;
+use crate::valid::as_str;
 
 /// A vocabulary's decoding tables. They are apart from the [`Tokenizer`](crate::Tokenizer), so
 /// firmware that never decodes pays no flash for them.
@@ -263,15 +264,6 @@ impl Decoder<'_, '_> {
         (self.state, self.resumed) = (writer.state, 0);
         Ok(())
     }
-}
-
-/// `bytes` as text, or how many of them are.
-#[inline(always)]
-fn as_str(bytes: &[u8]) -> Result<&str, usize> {
-    #[cfg(all(target_pointer_width = "64", any(unix, windows)))]
-    return simdutf8::compat::from_utf8(bytes).map_err(|error| error.valid_up_to());
-    #[cfg(not(all(target_pointer_width = "64", any(unix, windows))))]
-    str::from_utf8(bytes).map_err(|error| error.valid_up_to())
 }
 
 /// Only damaged tables make the bytes invalid, and then there is no text.

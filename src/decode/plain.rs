@@ -1,6 +1,5 @@
 //! Decoding's hot loops, for tokens that need no rule but a space before them.
 
-use super::as_str;
 use super::texts::{Text, Texts};
 use crate::encode::work::copy;
 use crate::format::MAX_PARENT_DEPTH;
@@ -8,6 +7,7 @@ use crate::format::cursor::{first, from};
 use crate::format::flags::{form, listed, shape};
 use crate::rolled::at_opaque;
 use crate::utf8;
+use crate::valid::as_str;
 
 /// Short tokens are copied as this many bytes, whatever their length.
 const BLOCK: usize = if cfg!(target_pointer_width = "64") { 16 } else { 8 };

@@ -142,7 +142,15 @@ impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
         let was_closed = self.state.closed;
         self.state.in_text = true;
         let origins = origins.as_chunks_mut().0;
-        let mut work = Work { state: &mut self.state, settings, bytes: as_bytes(window), origins, cells };
+        let mut work = Work {
+            state: &mut self.state,
+            settings,
+            bytes: as_bytes(window),
+            origins,
+            cells,
+            #[cfg(host)]
+            lengths: self.cache.as_ref().map(|cache| cache.lengths).unwrap_or_default(),
+        };
         let mut input = Input {
             bytes,
             read: 0,

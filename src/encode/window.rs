@@ -130,7 +130,13 @@ fn fill<const STAGES: u32>(
             offered = copy(rest.get(..carried.max(8)).unwrap_or(rest), room);
             bytes = first(input.carry, carried + offered);
         }
-        let raw = Raw { bytes, closed: input.last && offered == rest.len(), lossy: work.settings.is_lossy() };
+        let raw = Raw {
+            bytes,
+            closed: input.last && offered == rest.len(),
+            lossy: work.settings.is_lossy(),
+            #[cfg(host)]
+            normalized: input.cache.as_ref().and_then(|cache| cache.normalized),
+        };
         let (read, halt) = front.fill(state, raw, work);
         work.state.offset = work.state.offset.wrapping_add(read);
         work.state.closed = halt == Halt::Boundary;

@@ -95,6 +95,15 @@ impl Layout {
     /// Cuts `scratch` into carry, window, cells and origins, doubling all as often as it allows.
     #[inline(always)]
     pub fn divide(mut self, scratch: &mut [u32], tracks: bool) -> Option<[&mut [u32]; 4]> {
+        // A host's scratch space is often hundreds of times the least.
+        #[cfg(host)]
+        if let Some(doublings) = scratch.len().checked_div(self.words(tracks)).and_then(usize::checked_ilog2) {
+            self = Self {
+                carry: self.carry << doublings,
+                window: self.window << doublings,
+                cells: self.cells << doublings,
+            };
+        }
         while (1..=scratch.len() / 2).contains(&self.words(tracks)) {
             self = rolled(Self { carry: self.carry * 2, window: self.window * 2, cells: self.cells * 2 });
         }
@@ -113,6 +122,8 @@ pub struct Work<'w> {
     /// For each byte of the window, the low words of its range in the text. Empty unless asked for.
     pub origins: &'w mut [[u32; 2]],
     pub cells: &'w mut [u32],
+    #[cfg(host)]
+    pub lengths: crate::host::lengths::Lengths<'w>,
 }
 
 impl Work<'_> {

@@ -4,10 +4,11 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use crate::format::MARKER;
-use crate::format::cursor::{LOADS_UNALIGNED_WORDS, from};
+use crate::format::cursor::{LOADS_UNALIGNED_WORDS, first, from};
 use crate::rolled::rolled;
 use crate::split::of_byte;
 use crate::utf8::{self, Checked};
+use crate::valid::as_str;
 
 /// Copies the ASCII that starts `text` into `room`, and perhaps a little more. Returns its length.
 #[inline(always)]
@@ -41,6 +42,9 @@ pub fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
 /// returns its length.
 #[inline(always)]
 pub fn copy_valid(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize {
+    if cfg!(all(host, target_pointer_width = "64")) {
+        return copy_valid_in_blocks(text, room, stops_at_marker);
+    }
     let mut at = 0;
     loop {
         at += copy_ascii(from(text, at), room.get_mut(at..).unwrap_or_default());
@@ -63,6 +67,45 @@ pub fn copy_valid(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize 
     }
 }
 
+/// Whether `text` is surely ASCII, by a test with no loop over single bytes.
+#[inline(always)]
+fn is_short_ascii(text: &[u8]) -> bool {
+    let Some(&last) = text.last_chunk().filter(|_| text.len() <= MARKED_BLOCK) else { return false };
+    let all = text.as_chunks().0.iter().fold(u128::from_ne_bytes(last), |all, &word| all | u128::from_ne_bytes(word));
+    all & u128::from_ne_bytes([0x80; 16]) == 0
+}
+
+/// A marker wastes the check of the rest of its block, which is this long.
+const MARKED_BLOCK: usize = 512;
+
+/// [`copy_valid`] with vector instructions.
+#[inline(always)]
+fn copy_valid_in_blocks(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize {
+    let (most, mut at) = (if stops_at_marker { MARKED_BLOCK } else { usize::MAX }, 0);
+    loop {
+        let (rest, room) = (from(text, at), room.get_mut(at..).unwrap_or_default());
+        let block = first(rest, rest.len().min(room.len()).min(most));
+        let is_ascii = is_short_ascii(block);
+        let mut valid = if is_ascii { block } else { first(block, as_str(block).map_or_else(|len| len, str::len)) };
+        if stops_at_marker && !is_ascii {
+            let (mut marker, later) = ([0; 3], from(valid, 1).iter().zip(from(valid, 2)));
+            MARKER.encode_utf8(&mut marker);
+            let mut marks =
+                valid.iter().zip(later).map(|(a, (b, c))| (*a == marker[0]) & (*b == marker[1]) & (*c == marker[2]));
+            if marks.clone().fold(false, |any, is_marker| any | is_marker) {
+                valid = first(valid, marks.position(|is_marker| is_marker).unwrap_or(0));
+            }
+        }
+        if let Some(place) = room.get_mut(..valid.len()) {
+            place.copy_from_slice(valid);
+        }
+        at += valid.len();
+        if valid.len() + 3 < most {
+            return at;
+        }
+    }
+}
+
 /// Maps ASCII in place, up to a byte that needs the normalizer, and returns how far it got.
 #[inline(always)]
 pub fn map_densely(run: &mut [u8], map: &[u8; 256]) -> usize {
@@ -72,6 +115,30 @@ pub fn map_densely(run: &mut [u8], map: &[u8; 256]) -> usize {
         !byte.is_ascii()
     });
     stop.unwrap_or(len)
+}
+
+/// The same for the first `len` bytes of `room`, with vector instructions. It may change later bytes.
+#[cfg(host)]
+#[inline(never)]
+pub fn map_in_blocks(room: &mut [u8], len: usize, map: &[u8; 256]) -> usize {
+    use crate::host::vector::{BLOCK, classify, with_vectors};
+    with_vectors(
+        #[inline(always)]
+        || {
+            let mut at = 0;
+            while at < len
+                && let Some(block) = room.get_mut(at..).and_then(<[u8]>::first_chunk_mut)
+                && let Some(map) = map.first_chunk()
+            {
+                classify(map, &{ *block }, block);
+                if block.iter().fold(0, |all, byte| all | byte) >= 0x80 {
+                    return len.min(at + block.iter().take_while(|byte| byte.is_ascii()).count());
+                }
+                at += BLOCK;
+            }
+            len.min(at) + map_densely(room.get_mut(at..len).unwrap_or_default(), map)
+        },
+    )
 }
 
 /// Whether `map` leaves the space and all visible ASCII as they are.
@@ -87,7 +154,7 @@ pub const fn keeps_printable(map: Option<&[u8; 256]>) -> bool {
 }
 
 const WORD: usize = size_of::<usize>();
-/// Words are long enough that it pays to find the byte that matters in one.
+/// Words are long enough that it pays to move them whole.
 const IS_WIDE: bool = WORD == 8;
 const ONES: usize = usize::MAX / 0xFF;
 const TOP_BITS: usize = ONES * 0x80;
@@ -108,18 +175,13 @@ pub fn map_sparsely(run: &mut [u8], map: &[u8; 256], after_space: bool) -> (usiz
             let word = usize::from_le_bytes(bytes);
             // The first two set a top bit for a control character and for DEL.
             let stops = word.wrapping_sub(ONES * 0x20) | word.wrapping_add(ONES);
-            let stops = (stops | if repeats && IS_WIDE { 0 } else { repeated_spaces(word, previous) }) & TOP_BITS;
-            if stops != 0 {
-                if IS_WIDE {
-                    let clean = stops.trailing_zeros() / 8;
-                    (at, previous) = (at + clean as usize, ((word << 8 | usize::from(previous)) >> (8 * clean)) as u8);
-                }
+            if (stops | repeated_spaces(word, previous)) & TOP_BITS != 0 {
                 break;
             }
             let [.., last] = bytes;
             (at, previous) = rolled((at + WORD, last));
         }
-        for _ in 0..if IS_WIDE { 1 } else { WORD } {
+        for _ in 0..WORD {
             let Some(byte) = run.get_mut(at) else { return (at, repeats) };
             *byte = of_byte(map, *byte);
             if !byte.is_ascii() {

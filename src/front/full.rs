@@ -13,6 +13,8 @@ use crate::format::flags::stage;
 use crate::format::{MARKER, NO_ID};
 use crate::split::of_byte;
 use crate::utf8;
+#[cfg(host)]
+use crate::{encode::work::copy, host::cache::HAS_BATCHES, host::normalized};
 
 /// The window's first byte is kept free for a prefix space.
 pub const HEADROOM: usize = 1;
@@ -203,8 +205,12 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
             return as_is(copy_valid(raw.bytes, room, self.spaces() != 0));
         }
         if self.normalizer.changes() && raw.bytes.first().is_some_and(|byte| !byte.is_ascii()) {
-            let is_space = |code| self.spaces() != 0 && (code == MARKER as u32 || utf8::is_white_space(code));
-            let len = self.normalizer.copy_unchanged(raw.bytes, room, is_space);
+            #[cfg(host)]
+            if let Some(normalized) = raw.normalized.filter(|_| HAS_BATCHES && matches!(raw.bytes, [..0xF0, ..])) {
+                let (len, written) = normalized.copy(raw.bytes, room, &|char, room| self.replace_alone(char, room));
+                return (len, section.follow(self.spaces(), first(room, written)));
+            }
+            let len = self.normalizer.copy_unchanged(raw.bytes, room, |code| self.is_space(code));
             return as_is(section.follow(self.spaces(), first(room, len)));
         }
         let text = if self.ascii().is_some() { raw.bytes.get(..ASCII_RUN).unwrap_or(raw.bytes) } else { raw.bytes };
@@ -216,17 +222,36 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
             len.saturating_sub(waits.into())
         };
         let Some(map) = self.ascii() else { return as_is(settled(len)) };
-        let run = room.get_mut(..len).unwrap_or_default();
         let after_space = section.spaces.after_space;
-        let (len, may_repeat) = if STAGES & stage::SPACE_RULES != 0 && self.keeps_printable {
-            map_sparsely(run, map, after_space)
-        } else {
-            (map_densely(run, map), true)
+        let (len, may_repeat) = match room {
+            #[cfg(host)]
+            _ if cfg!(target_pointer_width = "64") => (super::bulk::map_in_blocks(room, len, map), true),
+            _ if STAGES & stage::SPACE_RULES != 0 && self.keeps_printable => {
+                map_sparsely(room.get_mut(..len).unwrap_or_default(), map, after_space)
+            }
+            _ => (map_densely(room.get_mut(..len).unwrap_or_default(), map), true),
         };
-        let run = run.get_mut(..settled(len)).unwrap_or_default();
+        let run = room.get_mut(..settled(len)).unwrap_or_default();
         let written =
             if may_repeat && self.spaces() & COLLAPSE != 0 { collapse_spaces(run, after_space) } else { run.len() };
         (run.len(), section.follow(self.spaces(), first(run, written)))
+    }
+
+    /// Whether the rules for spaces have to see a character.
+    #[inline(always)]
+    fn is_space(&self, code: u32) -> bool {
+        self.spaces() != 0 && (code == MARKER as u32 || utf8::is_white_space(code))
+    }
+
+    /// Writes what a character becomes unless the next one joins it, and returns that length. It is zero
+    /// if that depends on more, or does not fit.
+    #[cfg(host)]
+    fn replace_alone(&self, char: char, place: &mut [u8; normalized::LONGEST]) -> usize {
+        let mut room = [0; 64];
+        let len = self.normalizer.replace_alone(char, &mut room).unwrap_or(0);
+        let text = str::from_utf8(first(&room, len)).unwrap_or_default();
+        let is_plain = char == ' ' && text == " " || !text.chars().any(|char| self.is_space(char.into()));
+        if is_plain && len <= place.len() { copy(text.as_bytes(), place) } else { 0 }
     }
 
     /// Narrows `raw` to the plain text before the next added token, and notes that token. Returns how

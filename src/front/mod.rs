@@ -35,6 +35,8 @@ pub struct Raw<'r> {
     pub closed: bool,
     /// Invalid UTF-8 reads as U+FFFD.
     pub lossy: bool,
+    #[cfg(host)]
+    pub normalized: Option<crate::host::normalized::Normalized<'r>>,
 }
 
 impl Raw<'_> {

@@ -116,6 +116,17 @@ impl<'a, const STAGES: u32> Normalizer<'a, STAGES> {
         settled
     }
 
+    /// Writes what a character becomes, if it joins none and only one that joins it could change that.
+    #[cfg(host)]
+    pub fn replace_alone(&self, char: char, room: &mut [u8]) -> Option<usize> {
+        let Char { traits, target, .. } = self.look_up(char.into());
+        let may_go_on = target & target::TAG == target::NODE && traits & STABLE == 0;
+        let mut bytes = [0; 4];
+        let len = utf8::write(char.into(), &mut bytes, 0).filter(|_| traits & (JOINS | CLASS) == 0 && !may_go_on)?;
+        let raw = Raw { bytes: first(&bytes, len), closed: true, lossy: false, normalized: None };
+        Some(self.replace(&raw, &mut 0, room).ok()?.1)
+    }
+
     /// Writes what the start of `raw` becomes into `room`.
     #[inline(always)]
     pub fn replace(&self, raw: &Raw<'_>, grapheme: &mut u8, room: &mut [u8]) -> Result<Replaced, Halt> {

@@ -4,10 +4,10 @@
 use super::bounds::{self, Span};
 use super::cache::StoredCuts;
 use super::cuts::Words;
-use super::cuts::class::NONE;
+use super::cuts::class::{NONE, WIDE};
 use super::hits;
-use super::memory::{SPARE, get, head, set, take};
-use super::merge::{Merges, Merging};
+use super::memory::{SPARE, get, head, set, take, take_words};
+use super::merge::{self, Merges, Merging};
 use super::table::{Key, Table};
 use super::vector::{BLOCK, classify, find_cuts, with_vectors};
 use super::wide::Wide;
@@ -29,15 +29,16 @@ pub struct Batch<'c> {
     /// A bit for each byte: first that it starts a wide character, then that there is a cut after it in a piece.
     bits: &'c mut [u64; BYTES / BLOCK],
     /// Zero, and then where each chunk ends.
-    bounds: &'c mut [u16; BYTES + BLOCK],
+    bounds: &'c mut [u16; BYTES + bounds::PLACES],
     entries: &'c mut [u32; BYTES],
     /// The chunks that had no entry.
     unseen: &'c mut [u16; BYTES],
     /// The keys of a group, and its chunks that were not where they were first sought.
     keys: &'c mut [Key; GROUP],
     misses: &'c mut [u8; GROUP + 1],
-    wide: Wide<'c>,
-    merges: Merges<'c>,
+    /// Memory that is carved up only where it is used, so that an encoder stays small.
+    for_wide: Option<&'c mut [u64; Wide::WORDS]>,
+    for_merges: &'c mut [u64; merge::WORDS],
 }
 
 #[inline(always)]
@@ -47,12 +48,10 @@ fn range(bounds: &[u16], chunk: usize) -> (usize, usize) {
 }
 
 impl<'c> Batch<'c> {
-    pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
+    pub fn new(memory: &mut &'c mut [u64], for_wide: Option<&'c mut [u64; Wide::WORDS]>) -> Option<Self> {
         let (bytes, bits, keys, misses) = (take(memory)?, take(memory)?, take(memory)?, take(memory)?);
-        let (bounds, entries, unseen, merges) = (take(memory)?, take(memory)?, take(memory)?, Merges::new(memory)?);
-        // Most texts never touch these, so they lie apart from the rest.
-        let wide = Wide::new(&mut memory.split_off_mut(memory.len().checked_sub(Wide::WORDS)?..)?)?;
-        Some(Self { bytes, bits, bounds, entries, unseen, keys, misses, merges, wide })
+        let (bounds, entries, unseen, for_merges) = (take(memory)?, take(memory)?, take(memory)?, take_words(memory)?);
+        Some(Self { bytes, bits, bounds, entries, unseen, keys, misses, for_wide, for_merges })
     }
 
     /// Where a chunk starts, or the last one ends.
@@ -105,10 +104,11 @@ impl<'c> Batch<'c> {
             any_wide |= *starts;
         }
         let inner_cuts = self.bits.get_mut(..blocks).unwrap_or_default();
-        match merging {
-            Some(merging) if any_wide != 0 => self.wide.classify(merging, text, classes, inner_cuts),
-            _ if any_wide != 0 => inner_cuts.fill(0),
-            _ => {}
+        if any_wide != 0 {
+            match merging.zip(self.for_wide.as_mut().and_then(|memory| Wide::new(*memory))) {
+                Some((merging, wide)) => wide.classify(merging, text, classes, inner_cuts),
+                None => inner_cuts.fill(0),
+            }
         }
         set(classes, 1 + span.len, NONE);
         let mut chunks = 0;
@@ -146,26 +146,29 @@ impl<'c> Batch<'c> {
     fn merge(&mut self, words: Words, table: &mut Table<'_>, merging: &Merging<'_>, unseen: usize) {
         let ([text, classes], bounds, entries) = (&*self.bytes, &*self.bounds, &*self.entries);
         let mut unseen = self.unseen.get(..unseen).unwrap_or_default();
-        while !unseen.is_empty() {
-            let mut run = self.merges.start(merging);
-            while run.has_room()
+        while !unseen.is_empty()
+            && let Some(mut merges) = Merges::new(self.for_merges, *merging)
+        {
+            while merges.has_room()
                 && let Some(chunk) = unseen.split_off_first().map(|&chunk| usize::from(chunk))
             {
-                let (start, end) = range(bounds, chunk);
+                let (mut start, end) = range(bounds, chunk);
                 let len = end.wrapping_sub(start);
-                run.add_chunk(get(entries, chunk % BYTES), head(text, start), len);
-                if words.is_one(classes, start + 1, len) {
-                    run.add_piece(len);
+                if get(classes, end) == WIDE && !words.may_end(first(text, end)) {
                     continue;
                 }
-                let mut at = start;
-                while at < end {
-                    let piece_end = merging.splitter.piece_end(first(text, end), at).max(at + 1);
-                    run.add_piece(piece_end - at);
-                    at = piece_end;
+                merges.add_chunk(get(entries, chunk % BYTES), head(text, start), len);
+                if words.is_one(classes, start + 1, len) {
+                    merges.add_piece(len);
+                    continue;
+                }
+                while start < end {
+                    let piece_end = merging.splitter.piece_end(first(text, end), start).max(start + 1);
+                    merges.add_piece(piece_end - start);
+                    start = piece_end;
                 }
             }
-            run.finish(table);
+            merges.finish(table);
         }
     }
 }

@@ -79,21 +79,24 @@ const fn positions() -> [[u16; 8]; 256] {
     table
 }
 
+/// Room for [`list`] to write at any count that a byte holds, which spares a bounds check.
+pub const PLACES: usize = 256 + 8;
+
 /// Lists the position after each of `bits`, counted from `start`, and returns their number.
 #[inline(always)]
-pub fn list(bits: u64, start: usize, places: &mut [u16; BLOCK]) -> usize {
+pub fn list(bits: u64, start: usize, places: &mut [u16; PLACES]) -> usize {
     // Otherwise LLVM builds a vector anew for each byte.
-    let (mut count, starts) = (0, black_box([start as u16; 8]));
+    let (mut count, starts) = (0u8, black_box([start as u16; 8]));
     for (eighth, bits) in (0..).zip(bits.to_le_bytes()) {
         let positions = get(&POSITIONS, bits.into());
-        if let Some(places) = places.get_mut(count..).and_then(<[u16]>::first_chunk_mut::<8>) {
+        if let Some(places) = places.get_mut(count.into()..).and_then(<[u16]>::first_chunk_mut::<8>) {
             places
                 .iter_mut()
                 .zip(positions)
                 .zip(starts)
                 .for_each(|((place, bit), start)| *place = start + 8 * eighth + bit);
         }
-        count += bits.count_ones() as usize;
+        count += bits.count_ones() as u8;
     }
-    count
+    count.into()
 }

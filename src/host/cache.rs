@@ -2,12 +2,17 @@
 
 use super::batch::Batch;
 use super::cuts::{Cuts, Words};
-use super::memory::take;
+use super::lengths::Lengths;
+use super::memory::{take, take_words};
+use super::normalized::Normalized;
 use super::table::Table;
 use super::vector::Rules;
+use super::wide::Wide;
 
 /// With less than this, all goes to the table.
 const WORDS_FOR_BATCH: usize = 1 << 17;
+/// With less than this, there are no tables of characters or of token lengths.
+const WORDS_FOR_ALL: usize = 1 << 18;
 
 /// Batches would add a third to a WebAssembly module, whether it used a cache or not.
 pub const HAS_BATCHES: bool = cfg!(target_pointer_width = "64");
@@ -24,6 +29,8 @@ pub struct Cache<'c> {
     pub cuts: StoredCuts<'c>,
     pub table: Table<'c>,
     pub batch: Option<Batch<'c>>,
+    pub normalized: Option<Normalized<'c>>,
+    pub lengths: Lengths<'c>,
 }
 
 impl<'c> Cache<'c> {
@@ -31,11 +38,16 @@ impl<'c> Cache<'c> {
     pub fn new(memory: &'c mut [u64], cuts: &Cuts) -> Option<Self> {
         // The start is used first, so it is cleared last and is then still near the processor.
         memory.rchunks_mut(1 << 13).for_each(|words| words.fill(0));
-        let has_batch = HAS_BATCHES && memory.len() >= WORDS_FOR_BATCH;
+        let words = if HAS_BATCHES { memory.len() } else { 0 };
         let mut memory = memory.get_mut(memory.as_ptr().align_offset(32)..)?;
+        // Many texts never touch these, so they go last.
+        let last_words = if words >= WORDS_FOR_ALL { Wide::WORDS + Normalized::WORDS + Lengths::WORDS } else { 0 };
+        let last = &mut memory.split_off_mut(memory.len().checked_sub(last_words)?..)?;
+        let (normalized, wide, lengths) = (Normalized::new(last), take_words(last), Lengths::new(last));
         let (classes, rules) = (take(&mut memory)?, take(&mut memory)?);
         (*classes, *rules) = (cuts.classes, cuts.rules);
-        let batch = if has_batch { Batch::new(&mut memory) } else { None };
-        Some(Self { cuts: StoredCuts { classes, rules, words: cuts.words }, table: Table::new(memory)?, batch })
+        let cuts = StoredCuts { classes, rules, words: cuts.words };
+        let batch = if words >= WORDS_FOR_BATCH { Batch::new(&mut memory, wide) } else { None };
+        Some(Self { cuts, table: Table::new(memory)?, batch, normalized, lengths })
     }
 }

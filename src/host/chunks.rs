@@ -42,7 +42,7 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
     #[inline(never)]
     pub fn encode_cached<I: Item>(
         &self,
-        Cache { cuts, table, batch }: &mut Cache<'_>,
+        Cache { cuts, table, batch, .. }: &mut Cache<'_>,
         work: &mut Work<'_>,
         stretch: Stretch,
         output: &mut Output<'_, I>,
@@ -67,7 +67,7 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
                 let mut bits = span.cuts_in_block(cuts);
                 while bits != 0 {
                     last_cut = at + 1 + bits.trailing_zeros() as usize;
-                    self.encode_chunk(cuts.words, table, work, last_cut, output)?;
+                    self.encode_chunk(cuts.words, table, work, (last_cut, None), output)?;
                     bits &= bits - 1;
                 }
             }
@@ -99,30 +99,32 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
     ) -> Result<(), Stop> {
         let mut next = 0;
         while next < chunks {
+            let mut entry = None;
             if is_at(work.state, base + batch.start(next)) {
                 let entries = batch.entries().get(next..chunks).unwrap_or_default();
                 let (taken, count) = with_vectors(
                     #[inline(always)]
                     || write_entries(table, entries, output.room()),
                 );
-                next += taken;
+                (next, entry) = (next + taken, entries.get(taken).copied());
                 advance(work, base + batch.start(next), count, output);
             }
             if next < chunks {
                 next += 1;
-                self.encode_chunk(words, table, work, base + batch.start(next), output)?;
+                self.encode_chunk(words, table, work, (base + batch.start(next), entry), output)?;
             }
         }
         Ok(())
     }
 
+    /// Encodes up to the cut at `end`. That text's entry may be known already.
     #[inline(never)]
     fn encode_chunk<I: Item>(
         &self,
         words: Words,
         table: &mut Table<'_>,
         work: &mut Work<'_>,
-        end: usize,
+        (end, entry): (usize, Option<u32>),
         output: &mut Output<'_, I>,
     ) -> Result<(), Stop> {
         let (start, left_out, written) = (work.state.start, work.state.left_out, output.written);
@@ -132,7 +134,7 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
         }
         let at_spaces = self.model.forgets() == Forgets::AtSpaces;
         let may_cache = is_between_pieces(work.state) && (!at_spaces || text.first() == Some(&b' '));
-        let entry = if may_cache { table.entry(text, len).0 } else { NO_ENTRY };
+        let entry = if may_cache { entry.unwrap_or_else(|| table.entry(text, len).0) } else { NO_ENTRY };
         if let Some(count) = table.write(entry, output.room()) {
             advance(work, end, count, output);
             return Ok(());

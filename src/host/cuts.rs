@@ -139,27 +139,28 @@ pub trait SureCuts {
 
 impl SureCuts for Joins<'_> {
     fn cuts(&self) -> Cuts {
-        // There are too few rules for one a class, so the small letters share one.
+        // There are too few classes for one a small letter, so those go by the signs that can follow them.
+        let precedes = |byte: u8, sign: u8| (self.followers(byte) >> self.class(sign) & 1) as u8;
         let class_of = |byte: u8| match byte {
             0x80.. => WIDE,
             b' ' => SPACE,
-            b'a'..=b'z' => UPPER,
-            _ => BLANK + self.class(byte) as u8 % 4,
+            b'a'..=b'z' => 12 + 2 * precedes(byte, b'.') + precedes(byte, b'_'),
+            _ => 8 + self.class(byte) as u8 % 4,
         };
-        let members = |class: u8| (0..=u8::MAX).filter(move |&byte| class_of(byte) == class);
+        let members = |set: Set| (0..=u8::MAX).filter(move |&byte| is_in(set, class_of(byte)));
+        let followers: [u32; 16] =
+            core::array::from_fn(|class| members(1 << class).fold(0, |all, byte| all | self.followers(byte)));
         let with_wide = |set: Set| set | only_if(is_in(set, WIDE), set_of([CASELESS, LATE_CASELESS]));
-        let classes = [WIDE, SPACE, UPPER, BLANK, BLANK + 1, BLANK + 2, BLANK + 3];
-        let followers = classes.map(|class| members(class).fold(0, |all, byte| all | self.followers(byte)));
-        let rule = |right: u8| {
+        let rule = |right: Set| {
             let starts = members(right).filter(|&byte| !utf8::is_continuation(byte));
             let starts = starts.fold(0, |all, byte| all | 1 << self.class(byte));
-            let lefts = classes.into_iter().zip(followers).filter(|&(left, followers)| {
-                // Two bytes outside ASCII may be in one character.
-                followers & starts == 0 && [left, right] != [WIDE; 2]
-            });
-            [ANY, with_wide(set_of(lefts.map(|(left, _)| left))), with_wide(set_of([right])), ANY]
+            // Two bytes outside ASCII may be in one character.
+            let lefts = (SPACE..16).chain((right != set_of([WIDE])).then_some(WIDE));
+            let left = set_of(lefts.filter(|&left| get(&followers, left.into()) & starts == 0));
+            [ANY, with_wide(left), with_wide(right), ANY]
         };
-        Cuts::new(class_of, classes.map(rule), Words::default())
+        let rights = [WIDE, SPACE, 8, 9, 10, 11].map(|class| set_of([class])).into_iter().chain([set_of(12..16)]);
+        Cuts::new(class_of, rights.map(rule), Words::default())
     }
 
     fn class_of_wide(&self, _: u32) -> u8 {

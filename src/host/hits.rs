@@ -58,8 +58,8 @@ fn write_heads<'o, I: Item>(lines: &[Line], entries: &[u32], mut out: &'o mut [I
         let (Some([_, head]), Some(places)) = (lines.get(entry as usize), out.first_chunk_mut()) else {
             return (taken, out);
         };
-        let count @ ..=IN_HEAD = table::count_of(head) else { return (taken, out) };
         table::write_four(head, places);
+        let count @ ..=IN_HEAD = table::count_of(head) else { return (taken, out) };
         out = out.get_mut(count..).unwrap_or_default();
     }
     (entries.len(), out)

@@ -4,13 +4,17 @@ use core::hint::{black_box, select_unpredictable};
 
 use bytemuck::must_cast;
 
-use super::memory::{get, head, mask, set};
-use super::merge::{BYTES, Text};
+use super::memory::{SPARE, get, head, mask, set, take};
 use super::vector::prefetch;
 use crate::format::cursor::{from, word_at};
 use crate::format::hash;
+use crate::model::cell;
 use crate::store::Lookup;
 use crate::store::packed::Packed;
+
+/// Chunks are copied to a text of their own, in which every position is below this.
+pub const BYTES: usize = cell::POSITIONS;
+pub type Text = [u8; BYTES + SPARE];
 
 /// In place of a value: there is no such token.
 pub const ABSENT: u32 = u32::MAX;
@@ -20,13 +24,14 @@ const ELSEWHERE: u32 = u32::MAX;
 const SHORT: usize = 16;
 
 /// For each span its place, and then the offset of the entry that may hold it.
-pub type Spans = [[u32; 2]; BYTES];
+type Spans = [[u32; 2]; BYTES];
 
 /// For each length up to one past [`SHORT`]: where its pilots start, their number, the number of its
 /// slots, and where its entries start.
-pub type Groups = [[u32; 4]; SHORT + 2];
+type Groups = [[u32; 4]; SHORT + 2];
 
-pub fn groups(store: &Packed<'_>) -> Groups {
+#[cold]
+fn groups(store: &Packed<'_>) -> Groups {
     core::array::from_fn(|len| match store.layout().0.get(len.wrapping_sub(1)) {
         Some(group) if len <= SHORT && word_at(group, 8) > 0 => {
             let [start, pilots, slots] = [0, 4, 8].map(|at| word_at(group, at));
@@ -45,7 +50,7 @@ pub struct Lookups<'s> {
 /// The start and the length in a span's place.
 #[inline(always)]
 pub fn parts(place: u32) -> (usize, usize) {
-    (place as usize % BYTES, (place >> 16) as usize)
+    (place as usize % BYTES, usize::from((place >> 16) as u8))
 }
 
 #[inline(always)]
@@ -56,8 +61,12 @@ fn masked(bytes: &[u8; SHORT], len: usize) -> [u64; 2] {
 
 impl<'s> Lookups<'s> {
     #[inline(always)]
-    pub fn new(spans: &'s mut Spans, groups: &'s Groups) -> Self {
-        Self { spans, len: 0, groups }
+    pub fn new(memory: &mut &'s mut [u64], store: &Packed<'_>) -> Option<Self> {
+        let (known, spans): (&mut Groups, _) = (take(memory)?, take(memory)?);
+        if known[0][0] == 0 {
+            *known = groups(store);
+        }
+        Some(Self { spans, len: 0, groups: known })
     }
 
     #[inline(always)]
@@ -99,9 +108,9 @@ impl<'s> Lookups<'s> {
                 Some(entry) if len <= SHORT => {
                     let own = masked(entry.first_chunk().unwrap_or(&[0; SHORT]), len);
                     let key = masked(head(text, start), len);
-                    // Read ahead of the comparison, which LLVM would otherwise make a branch.
-                    let value = black_box(word_at(entry, len) & value_mask);
-                    select_unpredictable((own[0] ^ key[0]) | (own[1] ^ key[1]) == 0, value, ABSENT)
+                    // Hidden, because LLVM would otherwise make this a branch.
+                    let differs = black_box(u32::from((own[0] ^ key[0]) | (own[1] ^ key[1]) != 0));
+                    word_at(entry, len) & value_mask | differs.wrapping_neg()
                 }
                 _ => store.find_elsewhere(from(text, start), len).unwrap_or(ABSENT),
             };

@@ -7,9 +7,9 @@
 use core::hint::select_unpredictable;
 
 use super::cuts::SureCuts;
-use super::lookups::{self, ABSENT, Groups, Lookups, Spans, parts};
-use super::memory::{SPARE, get, set, take};
-use super::pairs::{self, Pairs};
+use super::lookups::{ABSENT, BYTES, Lookups, Text, parts};
+use super::memory::{get, head, set, take};
+use super::pairs::{self, BytePairs, Pairs};
 use super::table::{CHUNK_BYTES, Table};
 use crate::format::cursor::from;
 use crate::format::{ID_MASK, NO_ID, NO_MERGE};
@@ -19,14 +19,15 @@ use crate::store::Lookup;
 use crate::store::packed::Packed;
 use crate::utf8;
 
-/// The chunks of a run are copied to a text of their own, in which every position is below this.
-pub const BYTES: usize = cell::POSITIONS;
-pub type Text = [u8; BYTES + SPARE];
-
 /// Ranks are compared this many at a time.
 const STEP: usize = 32;
+/// A symbol, in the count of a piece.
+const SYMBOL: u32 = 1 << 24;
 /// In place of a rank, at a byte that starts no pair.
 const NO_PAIR: u32 = u32::MAX;
+
+/// The words of memory that [`Merges`] takes, or more.
+pub const WORDS: usize = 60_000;
 
 /// What merging needs of a splitter and a model.
 #[derive(Clone, Copy)]
@@ -47,7 +48,6 @@ impl Merging<'_> {
         select_unpredictable(value == ABSENT, NO_ID, value & !self.store.flag() & ID_MASK)
     }
 
-    #[cold]
     #[inline(never)]
     fn find_id(self, text: &Text, start: usize, end: usize) -> u32 {
         self.id_of(self.store.find(from(text, start), end.wrapping_sub(start)).unwrap_or(ABSENT))
@@ -70,7 +70,7 @@ const RANKS: usize = 1;
 /// Where the symbol starts that ends there.
 const STARTS: usize = 2;
 // The other rows are lists.
-/// The places of the pieces that may have a merge left.
+/// The places of the pieces that may have a merge left, below their number of symbols.
 const UNFINISHED: usize = 3;
 /// Where the pairs start that need a rank.
 const UNRANKED: usize = 4;
@@ -78,45 +78,14 @@ const UNRANKED: usize = 4;
 const ENTRIES: usize = 5;
 const ENDS: usize = 6;
 
-pub struct Merges<'c> {
-    text: &'c mut Text,
-    cells: &'c mut Cells,
-    spans: &'c mut Spans,
-    pairs: &'c mut Pairs,
-    /// The id of each byte, as in a cell.
-    bytes: &'c mut [u32; 256],
-    groups: &'c mut Groups,
-}
-
-impl<'c> Merges<'c> {
-    pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        let (text, cells, spans, bytes) = (take(memory)?, take(memory)?, take(memory)?, take(memory)?);
-        Some(Self { text, cells, spans, bytes, groups: take(memory)?, pairs: take(memory)? })
-    }
-
-    #[cold]
-    fn read_tables(&mut self, merging: &Merging<'_>) {
-        *self.groups = lookups::groups(merging.store);
-        *self.bytes = core::array::from_fn(|byte| cell::new(merging.ranks.byte_id(byte as u8), 0));
-    }
-
-    #[inline(always)]
-    pub fn start<'r>(&'r mut self, merging: &Merging<'r>) -> Run<'r> {
-        if self.groups[0] == [0; 4] {
-            self.read_tables(merging);
-        }
-        let Self { text, cells, spans, pairs, bytes, groups } = self;
-        let lookups = Lookups::new(spans, groups);
-        Run { merging: *merging, text, cells, pairs, bytes, lookups, len: 0, chunks: 0, unranked: 0 }
-    }
-}
-
 /// Some chunks that are merged together. As a local value, it can live in registers.
-pub struct Run<'r> {
+pub struct Merges<'r> {
     merging: Merging<'r>,
     text: &'r mut Text,
     cells: &'r mut Cells,
     pairs: &'r mut Pairs,
+    byte_pairs: &'r mut BytePairs,
+    /// The id of each byte, as in a cell that ends one place on.
     bytes: &'r [u32; 256],
     lookups: Lookups<'r>,
     /// How much of the text is in pieces.
@@ -142,7 +111,18 @@ fn smallest(ranks: &[u32], mut start: usize, mut len: usize) -> u32 {
     best
 }
 
-impl Run<'_> {
+impl<'r> Merges<'r> {
+    #[inline(always)]
+    pub fn new(mut memory: &'r mut [u64], merging: Merging<'r>) -> Option<Self> {
+        let memory = &mut memory;
+        let (bytes, lookups): (&mut [u32; 256], _) = (take(memory)?, Lookups::new(memory, merging.store)?);
+        if bytes[0] == 0 {
+            (0..=u8::MAX).zip(&mut *bytes).for_each(|(byte, id)| *id = cell::new(merging.ranks.byte_id(byte), 1));
+        }
+        let (text, cells, pairs, byte_pairs) = (take(memory)?, take(memory)?, take(memory)?, take(memory)?);
+        Some(Self { merging, text, cells, pairs, byte_pairs, bytes, lookups, len: 0, chunks: 0, unranked: 0 })
+    }
+
     #[inline(always)]
     pub fn has_room(&self) -> bool {
         self.len + CHUNK_BYTES < BYTES
@@ -176,13 +156,15 @@ impl Run<'_> {
             count += usize::from((value == ABSENT) & (len > 1));
         });
         for index in 0..count % BYTES {
-            self.begin(get(&self.cells[UNFINISHED], index));
+            let place = get(&self.cells[UNFINISHED], index);
+            let symbols = self.begin(place);
+            set(&mut self.cells[UNFINISHED], index, place | (symbols * SYMBOL));
         }
         while count > 0 {
             self.rank_pairs();
             for index in 0..core::mem::take(&mut count) % BYTES {
                 let place = get(&self.cells[UNFINISHED], index);
-                set(&mut self.cells[UNFINISHED], count % BYTES, place);
+                set(&mut self.cells[UNFINISHED], count % BYTES, place.wrapping_sub(SYMBOL));
                 count += usize::from(self.merge_once(place));
             }
         }
@@ -209,10 +191,9 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn put_symbol(&mut self, at: usize, id: u32, end: usize) {
-        set(&mut self.cells[SYMBOLS], at, id | end as u32);
+    fn put_symbol(&mut self, at: usize, symbol: u32, end: usize) {
+        set(&mut self.cells[SYMBOLS], at, symbol);
         set(&mut self.cells[STARTS], end, at as u32);
-        set(&mut self.cells[RANKS], at, NO_PAIR);
     }
 
     #[inline(always)]
@@ -239,27 +220,38 @@ impl Run<'_> {
         });
     }
 
-    /// Makes each byte or character of a piece a symbol.
+    /// Makes each byte or character of a piece a symbol, and returns their number.
     #[inline(always)]
-    fn begin(&mut self, place: u32) {
-        let (mut at, len) = parts(place);
-        let end = (at + len).min(BYTES - 1);
-        while at < end {
-            let byte = get(self.text, at);
-            let (mut id, mut next) = (get(self.bytes, byte.into()), at + 1);
-            if self.merging.has_chars && !byte.is_ascii() {
-                next = (at + utf8::len(byte)).min(end);
-                id = cell::new(self.merging.find_id(self.text, at, next), 0);
-                (at + 1..next).for_each(|inside| set(&mut self.cells[RANKS], inside, NO_PAIR));
-            }
-            self.put_symbol(at, id, next);
-            self.rank_later_if(true, at);
-            at = next;
+    fn begin(&mut self, place: u32) -> u32 {
+        let (start, len) = parts(place);
+        let end = (start + len).min(BYTES - 1);
+        if self.merging.has_chars && !self.text.get(start..end).unwrap_or_default().is_ascii() {
+            return self.begin_chars(start, end);
         }
-        self.unranked = self.unranked.saturating_sub(1);
+        for at in start..end {
+            self.put_symbol(at, get(self.bytes, get(self.text, at).into()) + at as u32, at + 1);
+            // The last pair reaches past the piece.
+            let rank = pairs::of_bytes(self.byte_pairs, &self.merging, *head(self.text, at));
+            set(&mut self.cells[RANKS], at, cell::new(rank, at));
+        }
+        set(&mut self.cells[RANKS], end.wrapping_sub(1) % BYTES, NO_PAIR);
+        len as u32
     }
 
-    /// Makes the piece's next merge if it has one.
+    #[inline(always)]
+    fn begin_chars(&mut self, mut at: usize, end: usize) -> u32 {
+        self.cells[RANKS].get_mut(at..end).unwrap_or_default().fill(NO_PAIR);
+        let mut count = 0;
+        while at < end {
+            let next = (at + utf8::len(get(self.text, at))).min(end);
+            self.put_symbol(at, cell::new(self.merging.find_id(self.text, at, next), next), next);
+            self.rank_later_if(next < end, at);
+            (at, count) = (next, count + 1);
+        }
+        count
+    }
+
+    /// Makes the piece's next merge if it has one, and says whether it may have another.
     #[inline(always)]
     fn merge_once(&mut self, place: u32) -> bool {
         let (start, len) = parts(place);
@@ -270,10 +262,13 @@ impl Run<'_> {
         let right = cell::parts(self.symbol(at)).1;
         let end = cell::parts(self.symbol(right)).1;
         let id = self.merging.ranks.as_id(rank).unwrap_or_else(|| self.merging.find_id(self.text, at, end));
-        self.put_symbol(at, cell::new(id, 0), end);
+        self.put_symbol(at, cell::new(id, end), end);
+        set(&mut self.cells[RANKS], at, NO_PAIR);
         set(&mut self.cells[RANKS], right, NO_PAIR);
-        self.rank_later_if(end < start + len, at);
-        self.rank_later_if(at > start, get(&self.cells[STARTS], at) as usize);
-        true
+        // The piece is no token, so its last two symbols stay apart.
+        let goes_on = place >= 4 * SYMBOL;
+        self.rank_later_if(goes_on & (end < start + len), at);
+        self.rank_later_if(goes_on & (at > start), get(&self.cells[STARTS], at) as usize);
+        goes_on
     }
 }

@@ -1,8 +1,11 @@
 //! Remembers the ranks of the pairs of symbols that were looked up lately.
 
+use super::lookups::ABSENT;
 use super::memory::{get, set};
+use super::merge::Merging;
 use crate::format::{ID_BITS, NO_ID};
 use crate::model::cell;
+use crate::store::Lookup;
 
 const KNOWN_BITS: u32 = 14;
 
@@ -32,4 +35,21 @@ pub fn remember(pairs: &mut Pairs, left: u32, right: u32, rank: u32) {
         let (key, place) = key(left, right);
         set(pairs, place, key | u64::from(rank));
     }
+}
+
+/// One more than the rank of each two bytes, or zero until it is needed.
+pub type BytePairs = [u32; 1 << 16];
+
+#[inline(always)]
+pub fn of_bytes(known: &mut BytePairs, merging: &Merging<'_>, bytes: [u8; 2]) -> u32 {
+    #[cold]
+    #[inline(never)]
+    fn look_up(merging: Merging<'_>, bytes: [u8; 2]) -> u32 {
+        merging.rank_of(merging.store.find(&bytes, 2).unwrap_or(ABSENT))
+    }
+    let Some(known) = known.get_mut(usize::from(u16::from_le_bytes(bytes))) else { return 0 };
+    if *known == 0 {
+        *known = look_up(*merging, bytes) + 1;
+    }
+    *known - 1
 }

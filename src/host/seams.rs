@@ -4,38 +4,45 @@ use super::memory::{get, take};
 use super::merge::Merging;
 use super::wide::code_of;
 use crate::format::NO_MERGE;
+use crate::format::cursor::first;
 use crate::utf8;
 
 const PAIR_BITS: u32 = 19;
+const PAIR_WORDS: usize = 1 << (PAIR_BITS - 5);
 
-/// A token has this character last, and then the start of one with this lead byte.
+/// The bit that says that a token has a character, and then only the start of one with this lead byte.
 #[inline(always)]
-fn before_lead(lead: u8) -> u32 {
-    1 << (lead % 16)
+fn lead_bit(lead: u32) -> u32 {
+    lead % 16
 }
 
-/// A token has the end of a character with this last byte, and then this one.
+/// The bit that says that a token has only the end of a character with this last byte, and then another.
 #[inline(always)]
-fn after_tail(tail: u8) -> u32 {
-    1 << (16 + tail % 16)
+fn tail_bit(tail: u32) -> u32 {
+    16 + tail % 16
 }
 
+/// The word and the bit of two whole characters.
 #[inline(always)]
-fn pair_place(left: u16, right: u16) -> (usize, u32) {
-    let place = (u32::from(left) << 16 | u32::from(right)).wrapping_mul(0x9E37_79B1) >> (u32::BITS - PAIR_BITS);
-    (place as usize / 32, 1 << (place % 32))
+fn pair_place(left: u32, right: u32) -> (usize, u32) {
+    let place = (left << 16 | right).wrapping_mul(0x9E37_79B1) >> (u32::BITS - PAIR_BITS);
+    (place as usize / 32, place % 32)
+}
+
+/// A character, and its bits for parts of others.
+#[derive(Clone, Copy, Default)]
+pub struct Letter {
+    code: u32,
+    parts: u32,
 }
 
 pub struct Seams<'c> {
     /// A hashed bit for each two whole characters. Then, for two parts, a word for each last byte with
-    /// the bits of [`before_lead`].
+    /// the bits of [`lead_bit`].
     pairs: &'c mut [u32; PAIR_WORDS + 64],
     /// For each character, the bits of the parts that a token has beside it.
     parts: &'c mut [u32; 1 << 16],
-    is_read: bool,
 }
-
-const PAIR_WORDS: usize = 1 << (PAIR_BITS - 5);
 
 fn add(words: &mut [u32], index: usize, bits: u32) {
     if let Some(word) = words.get_mut(index) {
@@ -51,35 +58,26 @@ fn whole(bytes: Option<&[u8; 3]>) -> Option<u16> {
 impl<'c> Seams<'c> {
     pub const WORDS: usize = (PAIR_WORDS + 64 + (1 << 16)) / 2;
 
+    #[inline(always)]
     pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        Some(Self { pairs: take(memory)?, parts: take(memory)?, is_read: false })
-    }
-
-    #[inline(always)]
-    pub fn is_read(&self) -> bool {
-        self.is_read
-    }
-
-    #[inline(always)]
-    pub fn ready(&self) -> Option<&Self> {
-        self.is_read.then_some(self)
+        Some(Self { pairs: take(memory)?, parts: take(memory)? })
     }
 
     #[cold]
     #[inline(never)]
     pub fn read(&mut self, merging: &Merging<'_>) {
-        merging.store.for_each_with(
-            |byte| byte >> 4 == 0xE,
-            |token, value| {
-                self.add_seams(token);
-                // A piece can be a token that merging never makes, but a part of a piece cannot.
-                if merging.rank_of(value) >= NO_MERGE && token.len() > 3 {
-                    whole(token.first_chunk()).inspect(|&first| add(self.parts, first.into(), u32::MAX << 16));
-                    whole(token.last_chunk()).inspect(|&last| add(self.parts, last.into(), u32::MAX >> 16));
-                }
-            },
-        );
-        self.is_read = true;
+        merging.store.for_each(|text, len, value| {
+            let token = first(text, len);
+            if !token.iter().any(|byte| byte >> 4 == 0xE) {
+                return;
+            }
+            self.add_seams(token);
+            // A piece can be a token that merging never makes, but a part of a piece cannot.
+            if merging.rank_of(value) >= NO_MERGE {
+                whole(token.first_chunk()).inspect(|&first| add(self.parts, first.into(), u32::MAX << 16));
+                whole(token.last_chunk()).inspect(|&last| add(self.parts, last.into(), u32::MAX >> 16));
+            }
+        });
     }
 
     fn add_seams(&mut self, token: &[u8]) {
@@ -91,23 +89,30 @@ impl<'c> Seams<'c> {
             let is_part = before.len() < 3 && before.iter().all(|&byte| utf8::is_continuation(byte));
             match (whole(before.last_chunk()), whole(after.first_chunk())) {
                 (Some(left), Some(right)) => {
-                    let (word, bit) = pair_place(left, right);
-                    add(self.pairs, word, bit);
+                    let (word, bit) = pair_place(left.into(), right.into());
+                    add(self.pairs, word, 1 << bit);
                 }
-                (Some(left), None) => add(self.parts, left.into(), before_lead(lead)),
-                (None, Some(right)) if is_part => add(self.parts, right.into(), after_tail(tail)),
-                (None, None) if is_part => add(self.pairs, PAIR_WORDS + usize::from(tail % 64), before_lead(lead)),
+                (Some(left), None) => add(self.parts, left.into(), 1 << lead_bit(lead.into())),
+                (None, Some(right)) if is_part => add(self.parts, right.into(), 1 << tail_bit(tail.into())),
+                (None, None) if is_part => {
+                    add(self.pairs, PAIR_WORDS + usize::from(tail % 64), 1 << lead_bit(lead.into()))
+                }
                 _ => {}
             }
         }
     }
 
+    #[inline(always)]
+    pub fn letter(&self, code: u16) -> Letter {
+        Letter { code: code.into(), parts: get(self.parts, code.into()) }
+    }
+
     /// Whether surely no token lies across two characters.
     #[inline(always)]
-    pub fn is_clear(&self, left @ [.., tail]: [u8; 3], right @ [lead, ..]: [u8; 3]) -> bool {
-        let (left, right) = (code_of(left), code_of(right));
-        let (word, bit) = pair_place(left, right);
-        let leads = get(self.parts, left.into()) | get(self.pairs, PAIR_WORDS + usize::from(tail % 64));
-        get(self.pairs, word) & bit | leads & before_lead(lead) | get(self.parts, right.into()) & after_tail(tail) == 0
+    pub fn is_clear(&self, left: Letter, right: Letter) -> bool {
+        let (word, bit) = pair_place(left.code, right.code);
+        let leads = left.parts | get(self.pairs, PAIR_WORDS + left.code as usize % 64);
+        (get(self.pairs, word) >> bit | leads >> lead_bit(right.code >> 12) | right.parts >> tail_bit(left.code)) & 1
+            == 0
     }
 }

@@ -8,7 +8,7 @@ use super::cuts::class::{CASELESS, LATE_CASELESS, LOWER, NONE, WIDE, WIDE_SIGN};
 use super::cuts::{is_in, set_of};
 use super::memory::{get, head, set, take};
 use super::merge::Merging;
-use super::seams::Seams;
+use super::seams::{Letter, Seams};
 use super::vector::BLOCK;
 use crate::utf8;
 
@@ -16,13 +16,13 @@ use crate::utf8;
 const LETTERS_BEFORE_SEAMS: u32 = 2000;
 
 /// The bit of a class that has been looked up.
-const KNOWN: u8 = 0x80;
+const KNOWN: u8 = 0x40;
 
 pub struct Wide<'c> {
     /// For each character of up to three bytes.
     classes: &'c mut [u8; 1 << 16],
     seams: Seams<'c>,
-    letters: u32,
+    letters: &'c mut u32,
 }
 
 /// The code point of a character of three bytes.
@@ -31,65 +31,74 @@ pub fn code_of([lead, second, third]: [u8; 3]) -> u16 {
     u16::from(lead) << 12 | u16::from(second & 0x3F) << 6 | u16::from(third & 0x3F)
 }
 
+#[cold]
+#[inline(never)]
+fn learn(known: &mut [u8; 1 << 16], merging: &Merging<'_>, code: u16) -> u8 {
+    let class = if utf8::is_white_space(code.into()) { NONE } else { merging.splitter.class_of_wide(code.into()) };
+    set(known, code.into(), class | KNOWN);
+    class
+}
+
+/// The class of a character after one of the class `before`.
 #[inline(always)]
-fn look_up(classes: &mut [u8; 1 << 16], merging: &Merging<'_>, code: u16) -> u8 {
-    #[cold]
-    fn work_out(merging: &Merging<'_>, code: u32) -> u8 {
-        if utf8::is_white_space(code) { NONE } else { merging.splitter.class_of_wide(code) }
-    }
-    if get(classes, code.into()) == 0 {
-        set(classes, code.into(), work_out(merging, code.into()) | KNOWN);
-    }
-    get(classes, code.into()) & !KNOWN
+fn look_up(known: &mut [u8; 1 << 16], merging: &Merging<'_>, code: u16, before: u8) -> u8 {
+    let class = match get(known, code.into()) {
+        0 => learn(known, merging, code),
+        class => class & !KNOWN,
+    };
+    // After a small letter, a word ends at the next capital, which it would not if it were cut.
+    if class == CASELESS && is_in(set_of([LOWER, LATE_CASELESS, WIDE]), before) { LATE_CASELESS } else { class }
 }
 
 impl<'c> Wide<'c> {
-    pub const WORDS: usize = (1 << 13) + Seams::WORDS;
+    pub const WORDS: usize = (1 << 13) + 4 + Seams::WORDS;
 
-    pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        Some(Self { classes: take(memory)?, seams: Seams::new(memory)?, letters: 0 })
+    #[inline(always)]
+    pub fn new(mut memory: &'c mut [u64]) -> Option<Self> {
+        let memory = &mut memory;
+        Some(Self { classes: take(memory)?, seams: Seams::new(memory)?, letters: take(memory)? })
     }
 
     /// Gives their classes to the characters that start at `bits`, and replaces those with the bytes
     /// that have a cut after them. `classes` starts a byte before `text`.
     #[inline(always)]
-    pub fn classify(&mut self, merging: &Merging<'_>, text: &Text, classes: &mut Text, bits: &mut [u64]) {
-        if self.letters >= LETTERS_BEFORE_SEAMS && !self.seams.is_read() {
-            self.seams.read(merging);
-        }
-        let (known, seams, mut letters) = (&mut *self.classes, self.seams.ready(), 0);
-        // Where the last character of three bytes ended, and its bytes.
-        let (mut last_end, mut last) = (usize::MAX, [0; 3]);
+    pub fn classify(mut self, merging: &Merging<'_>, text: &Text, classes: &mut Text, bits: &mut [u64]) {
+        let has_seams = *self.letters >= LETTERS_BEFORE_SEAMS;
+        let (known, seams) = (&mut *self.classes, &self.seams);
+        // The last character of three bytes, and where it ends if a cut can follow it.
+        let (mut last, mut last_end) = (Letter::default(), usize::MAX);
         for index in 0..bits.len() {
             let (mut starts, mut cuts_before) = (get(bits, index), 0u64);
             while starts != 0 {
-                let bit = starts.trailing_zeros();
+                let at = (index * BLOCK + starts.trailing_zeros() as usize) % BYTES;
                 starts &= starts - 1;
-                let at = (index * BLOCK + bit as usize) % BYTES;
                 let char @ [lead, second, _] = *head(text, at);
                 let Some([before, places @ ..]) = classes.get_mut(at..).and_then(<[u8]>::first_chunk_mut::<4>) else {
                     break;
                 };
-                // After a small letter, a word ends at the next capital, which it would not if it were cut.
-                let is_late = is_in(set_of([LOWER, LATE_CASELESS, WIDE]), *before);
-                let settle = |class: u8| if (class == CASELESS) & is_late { LATE_CASELESS } else { class };
                 if lead < 0xE0 {
-                    let class = settle(look_up(known, merging, code_of([0, lead & 0x1F, second])));
+                    let class = look_up(known, merging, code_of([0, lead & 0x1F, second]), *before);
                     (places[0], places[1]) = (class, class);
                 } else if lead < 0xF0 {
-                    let class = settle(look_up(known, merging, code_of(char)));
+                    let (class, letter) =
+                        (look_up(known, merging, code_of(char), *before), seams.letter(code_of(char)));
                     *places = [class; 3];
-                    let may_cut =
-                        (class == CASELESS) & (at == last_end) & is_in(set_of([CASELESS, WIDE_SIGN]), *before);
-                    cuts_before |= u64::from(may_cut & seams.is_some_and(|seams| seams.is_clear(last, char))) << bit;
-                    (last_end, last, letters) = (at + 3, char, letters + u32::from(may_cut));
+                    cuts_before |= u64::from((class == CASELESS) & (at == last_end) & seams.is_clear(last, letter))
+                        << (at % BLOCK);
+                    (last, last_end) =
+                        (letter, if (class == CASELESS) | (class == WIDE_SIGN) { at + 3 } else { usize::MAX });
                 }
+            }
+            if !has_seams {
+                *self.letters += core::mem::take(&mut cuts_before).count_ones();
             }
             set(bits, index, cuts_before >> 1);
             if let Some(earlier) = bits.get_mut(index.wrapping_sub(1)) {
                 *earlier |= cuts_before << (BLOCK - 1);
             }
         }
-        self.letters = self.letters.saturating_add(letters);
+        if !has_seams && *self.letters >= LETTERS_BEFORE_SEAMS {
+            self.seams.read(merging);
+        }
     }
 }

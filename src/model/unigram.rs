@@ -57,6 +57,8 @@ struct Lattice<'c> {
     ring: &'c mut [Score],
     /// For each position after the first, the last token of its best path; zero if it has none.
     back: &'c mut [u32],
+    #[cfg(host)]
+    lengths: crate::host::lengths::Lengths<'c>,
 }
 
 impl Lattice<'_> {
@@ -172,6 +174,8 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         let (text, most) = (from(text, at), end - at);
         let char_len = utf8::len(*text.first()?).min(most);
         let longest = self.reach.limit(text, most).min(self.tokens.longest()).min(cell::POSITIONS - 1);
+        #[cfg(host)]
+        let possible = lattice.lengths.at(text);
         let probe = self.tokens.quick();
         let id_of = |value: u32| value & !self.tokens.flag() & ID_MASK;
         // The first character is unknown if it is no token.
@@ -179,6 +183,10 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         loop {
             if let Some(id) = found {
                 self.offer(lattice, at, here, id, len)?;
+            }
+            #[cfg(host)]
+            {
+                len = possible.at_least(len + 1) - 1;
             }
             if len >= longest {
                 break;
@@ -201,7 +209,18 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         let (ring, back) = rest.split_at_mut_checked(2 * (reach + 1).next_power_of_two())?;
         let first_back = 4 + ring.len();
         *base = if work.state.continuing { base.wrapping_add(*given) } else { 0 };
-        let mut lattice = Lattice { done, known, base: *base as usize, given, ring: ring.as_chunks_mut().0, back };
+        let mut lattice = Lattice {
+            done,
+            known,
+            base: *base as usize,
+            given,
+            ring: ring.as_chunks_mut().0,
+            back,
+            #[cfg(host)]
+            lengths: work.lengths,
+        };
+        #[cfg(host)]
+        work.lengths.note_search(&self.tokens);
         if work.state.continuing {
             let given = core::mem::take(lattice.given);
             let (by, len) = ((given as usize).saturating_mul(4), (*lattice.known as usize).saturating_mul(4));

@@ -36,7 +36,11 @@ pub struct Packed<'a> {
 /// Whether two slices of one length are equal.
 #[inline(always)]
 fn equal(entry: &[u8], key: &[u8]) -> bool {
-    if cfg!(target_pointer_width = "64") { entry == key } else { entry.iter().zip(key).all(|(a, b)| rolled(a == b)) }
+    if cfg!(target_pointer_width = "64") {
+        entry.last() == key.last() && entry == key
+    } else {
+        entry.iter().zip(key).all(|(a, b)| rolled(a == b))
+    }
 }
 
 impl<'a> Packed<'a> {
@@ -196,17 +200,16 @@ impl<'a> Packed<'a> {
         (self.directory, self.groups, self.value_bytes)
     }
 
-    /// Calls `visit` with each token that has a byte that `is_wanted`, and its value.
-    pub fn for_each_with(&self, is_wanted: impl Fn(u8) -> bool, mut visit: impl FnMut(&[u8], u32)) {
+    /// Calls `visit` with bytes that start with each token, its length and its value.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(&[u8], usize, u32)) {
         // The groups lie in order, and reading them so bounds the time that a damaged directory can take.
         let mut rest = self.groups;
         for (len, group) in (1..).zip(self.directory) {
             rest = from(rest, word_at(group, 4) as usize);
             for _ in 0..word_at(group, 8).saturating_add(word_at(group, 12)) {
-                let Some((token, after)) = rest.split_at_checked(len) else { return };
-                if token.iter().any(|&byte| is_wanted(byte)) {
-                    visit(token, self.value(after));
-                }
+                let Some(after) = rest.get(len..) else { return };
+                visit(rest, len, self.value(after));
                 rest = from(after, self.value_bytes);
             }
         }

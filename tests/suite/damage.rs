@@ -37,7 +37,7 @@ fn encode_every_way<'a, F: Family<'a>>(tokenizer: &Tokenizer<'a, F>, text: &str,
     {
         let _ = tokenizer
             .encoder_in(options, vec![0; 4096])
-            .with_cache(&mut vec![0; *pick(rng, &[512, 1 << 17])])
+            .with_cache(&mut vec![0; *pick(rng, &[512, 1 << 18])])
             .count(text);
         tokenizer.next_cut(text.as_bytes(), 0);
     }

@@ -15,6 +15,8 @@ mod fixed;
 mod format;
 mod fuzz_findings;
 mod generated;
+#[cfg(target_pointer_width = "64")]
+mod host;
 mod io;
 mod large;
 mod oracles;

@@ -5,9 +5,8 @@ mod splitters;
 mod unigram;
 mod word_piece;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
-use flashtok::build::{Import, Vocab};
+use flashtok::build::Vocab;
 
 use crate::support::*;
 
@@ -23,7 +22,7 @@ fn compare(vocab: Vocab, rng: &mut Rng, alphabet: &str, oracle: impl Fn(&str) ->
             assert_same(&got, &wanted, format_args!("{} on {text:?}", compiled.family()));
             #[cfg(target_pointer_width = "64")]
             {
-                let (tokenizer, mut memory) = (compiled.tokenizer(), vec![0; 1 << 17]);
+                let (tokenizer, mut memory) = (compiled.tokenizer(), vec![0; 1 << 18]);
                 let mut encoder = tokenizer.encoder_in(PLAIN, vec![0; 1 << 17]).with_cache(&mut memory);
                 let got = encode_in_steps(&mut encoder, &text, [usize::MAX, 4096]);
                 assert_same(&got, &wanted, format_args!("{} with a cache on {text:?}", compiled.family()));
@@ -50,12 +49,4 @@ fn id_of<T: AsRef<[u8]>>(tokens: &[T], text: impl AsRef<[u8]>) -> Option<u32> {
 
 fn id_map(tokens: &[String]) -> serde_json::Value {
     tokens.iter().cloned().zip(0..).collect()
-}
-
-/// The 256 bytes, then `tokens`.
-fn open_tiktoken(pattern: &str, tokens: &[impl AsRef<[u8]>]) -> Vocab {
-    let bytes = (0..=u8::MAX).map(|byte| BASE64_STANDARD.encode([byte]));
-    let all = bytes.chain(tokens.iter().map(|token| BASE64_STANDARD.encode(token)));
-    let file: String = all.enumerate().map(|(rank, token)| format!("{token} {rank}\n")).collect();
-    Import::new().pattern(pattern).open(folder_with(&[("a.tiktoken", file)]).path()).unwrap()
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flashtok::build::{Compiled, Import, Optimize, Vocab, WordTrainer};
 use serde::de::DeserializeOwned;
 
@@ -93,4 +94,12 @@ pub fn folder_with(files: &[(&str, impl AsRef<[u8]>)]) -> tempfile::TempDir {
 
 pub fn open_json(json: &serde_json::Value) -> Result<Vocab, flashtok::build::Error> {
     Vocab::open(folder_with(&[("tokenizer.json", json.to_string())]).path())
+}
+
+/// The 256 bytes, then `tokens`.
+pub fn open_tiktoken(pattern: &str, tokens: &[impl AsRef<[u8]>]) -> Vocab {
+    let bytes = (0..=u8::MAX).map(|byte| BASE64_STANDARD.encode([byte]));
+    let all = bytes.chain(tokens.iter().map(|token| BASE64_STANDARD.encode(token)));
+    let file: String = all.enumerate().map(|(rank, token)| format!("{token} {rank}\n")).collect();
+    Import::new().pattern(pattern).open(folder_with(&[("a.tiktoken", file)]).path()).unwrap()
 }
