@@ -24,7 +24,7 @@ use crate::format::cursor::from;
 use crate::front::Front;
 use crate::front::full::HEADROOM;
 #[cfg(host)]
-use crate::host::cache::Cache;
+use crate::host::{cache::Lent, lengths::Lengths};
 use crate::tokenizer::Parts;
 
 /// What a call to an encoder produced.
@@ -75,7 +75,7 @@ struct Core<'t, 'a, F: Family<'a>> {
     front: FrontState<'a, F>,
     settings: Settings,
     #[cfg(host)]
-    cache: Option<Cache<'t>>,
+    lent: Option<Lent<'t>>,
 }
 
 impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
@@ -142,6 +142,8 @@ impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
         let was_closed = self.state.closed;
         self.state.in_text = true;
         let origins = origins.as_chunks_mut().0;
+        #[cfg(host)]
+        let (cache, lengths) = self.lent.as_mut().map(|lent| (&mut lent.cache, lent.lengths.as_deref_mut())).unzip();
         let mut work = Work {
             state: &mut self.state,
             settings,
@@ -149,7 +151,7 @@ impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
             origins,
             cells,
             #[cfg(host)]
-            lengths: self.cache.as_ref().map(|cache| cache.lengths).unwrap_or_default(),
+            lengths: Lengths::new(lengths.flatten()),
         };
         let mut input = Input {
             bytes,
@@ -157,7 +159,7 @@ impl<'t, 'a, F: Family<'a>> Core<'t, 'a, F> {
             last,
             carry: as_bytes(carry),
             #[cfg(host)]
-            cache: self.cache.as_mut().filter(|_| !settings.tracks()),
+            cache: cache.filter(|_| !settings.tracks()),
             #[cfg(not(host))]
             cache: core::marker::PhantomData,
         };
@@ -206,7 +208,7 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
             front,
             settings,
             #[cfg(host)]
-            cache: None,
+            lent: None,
         };
         Self { core, scratch }
     }
@@ -313,7 +315,7 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
     #[cfg(host)]
     #[must_use]
     pub fn with_cache(mut self, memory: &'t mut [u64]) -> Self {
-        self.core.cache = self.core.parts.model.cuts().and_then(|cuts| Cache::new(memory, &cuts));
+        self.core.lent = self.core.parts.model.cuts().and_then(|cuts| Lent::new(memory, &cuts));
         self
     }
 

@@ -9,7 +9,7 @@ use crate::format::cursor::{first, from};
 use crate::front::full::{self, HEADROOM};
 use crate::front::{Full, Halt, Raw};
 #[cfg(host)]
-use crate::host::merge::Merging;
+use crate::host::{merge::Merging, normalized::Normalized};
 use crate::info::Info;
 use crate::rolled::opaque;
 
@@ -135,7 +135,7 @@ fn fill<const STAGES: u32>(
             closed: input.last && offered == rest.len(),
             lossy: work.settings.is_lossy(),
             #[cfg(host)]
-            normalized: input.cache.as_ref().and_then(|cache| cache.normalized),
+            normalized: input.cache.as_mut().and_then(|cache| Normalized::new(cache.normalized.as_mut()?)),
         };
         let (read, halt) = front.fill(state, raw, work);
         work.state.offset = work.state.offset.wrapping_add(read);

@@ -5,10 +5,14 @@ use core::ops::Range;
 
 use crate::format::MARKER;
 use crate::format::cursor::{LOADS_UNALIGNED_WORDS, first, from};
+#[cfg(host)]
+use crate::host::vector::{classify, with_vectors};
 use crate::rolled::rolled;
 use crate::split::of_byte;
 use crate::utf8::{self, Checked};
 use crate::valid::as_str;
+
+pub const HAS_VECTORS: bool = cfg!(all(host, target_pointer_width = "64"));
 
 /// Copies the ASCII that starts `text` into `room`, and perhaps a little more. Returns its length.
 #[inline(always)]
@@ -42,7 +46,7 @@ pub fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
 /// returns its length.
 #[inline(always)]
 pub fn copy_valid(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize {
-    if cfg!(all(host, target_pointer_width = "64")) {
+    if HAS_VECTORS {
         return copy_valid_in_blocks(text, room, stops_at_marker);
     }
     let mut at = 0;
@@ -109,6 +113,18 @@ fn copy_valid_in_blocks(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> 
 /// Maps ASCII in place, up to a byte that needs the normalizer, and returns how far it got.
 #[inline(always)]
 pub fn map_densely(run: &mut [u8], map: &[u8; 256]) -> usize {
+    #[cfg(host)]
+    if HAS_VECTORS {
+        return with_vectors(
+            #[inline(always)]
+            || map_blocks(run, map),
+        );
+    }
+    map_bytes(run, map)
+}
+
+#[inline(always)]
+fn map_bytes(run: &mut [u8], map: &[u8; 256]) -> usize {
     let len = run.len();
     let stop = run.iter_mut().position(|byte| {
         *byte = of_byte(map, *byte);
@@ -117,28 +133,19 @@ pub fn map_densely(run: &mut [u8], map: &[u8; 256]) -> usize {
     stop.unwrap_or(len)
 }
 
-/// The same for the first `len` bytes of `room`, with vector instructions. It may change later bytes.
 #[cfg(host)]
-#[inline(never)]
-pub fn map_in_blocks(room: &mut [u8], len: usize, map: &[u8; 256]) -> usize {
-    use crate::host::vector::{BLOCK, classify, with_vectors};
-    with_vectors(
-        #[inline(always)]
-        || {
-            let mut at = 0;
-            while at < len
-                && let Some(block) = room.get_mut(at..).and_then(<[u8]>::first_chunk_mut)
-                && let Some(map) = map.first_chunk()
-            {
-                classify(map, &{ *block }, block);
-                if block.iter().fold(0, |all, byte| all | byte) >= 0x80 {
-                    return len.min(at + block.iter().take_while(|byte| byte.is_ascii()).count());
-                }
-                at += BLOCK;
-            }
-            len.min(at) + map_densely(room.get_mut(at..len).unwrap_or_default(), map)
-        },
-    )
+#[inline(always)]
+fn map_blocks(run: &mut [u8], map: &[u8; 256]) -> usize {
+    let ((blocks, rest), [ascii, _]) = (run.as_chunks_mut(), bytemuck::must_cast_ref::<_, [[u8; 128]; 2]>(map));
+    let mut at = 0;
+    for block in blocks {
+        classify(ascii, &{ *block }, block);
+        if !block.iter().fold(0, |all, byte| all | byte).is_ascii() {
+            return at + block.iter().take_while(|byte| byte.is_ascii()).count();
+        }
+        at += block.len();
+    }
+    at + map_bytes(rest, map)
 }
 
 /// Whether `map` leaves the space and all visible ASCII as they are.

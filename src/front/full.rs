@@ -1,7 +1,7 @@
 //! The whole front: added tokens in the text, the normalizer, spaces, then added tokens in the result.
 
 use super::added::{Added, Matcher, Search};
-use super::bulk::{collapse_spaces, copy_ascii, copy_valid, keeps_printable, map_densely, map_sparsely};
+use super::bulk::{HAS_VECTORS, collapse_spaces, copy_ascii, copy_valid, keeps_printable, map_densely, map_sparsely};
 use super::normalize::Normalizer;
 use super::spaces::Spaces;
 use super::{Front, Halt, Match, Raw, Segment};
@@ -222,16 +222,14 @@ impl<'a, const STAGES: u32> Full<'a, STAGES> {
             len.saturating_sub(waits.into())
         };
         let Some(map) = self.ascii() else { return as_is(settled(len)) };
+        let run = room.get_mut(..len).unwrap_or_default();
         let after_space = section.spaces.after_space;
-        let (len, may_repeat) = match room {
-            #[cfg(host)]
-            _ if cfg!(target_pointer_width = "64") => (super::bulk::map_in_blocks(room, len, map), true),
-            _ if STAGES & stage::SPACE_RULES != 0 && self.keeps_printable => {
-                map_sparsely(room.get_mut(..len).unwrap_or_default(), map, after_space)
-            }
-            _ => (map_densely(room.get_mut(..len).unwrap_or_default(), map), true),
+        let (len, may_repeat) = if !HAS_VECTORS && STAGES & stage::SPACE_RULES != 0 && self.keeps_printable {
+            map_sparsely(run, map, after_space)
+        } else {
+            (map_densely(run, map), true)
         };
-        let run = room.get_mut(..settled(len)).unwrap_or_default();
+        let run = run.get_mut(..settled(len)).unwrap_or_default();
         let written =
             if may_repeat && self.spaces() & COLLAPSE != 0 { collapse_spaces(run, after_space) } else { run.len() };
         (run.len(), section.follow(self.spaces(), first(run, written)))

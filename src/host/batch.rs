@@ -6,7 +6,7 @@ use super::cache::StoredCuts;
 use super::cuts::Words;
 use super::cuts::class::{NONE, WIDE};
 use super::hits;
-use super::memory::{SPARE, get, head, set, take, take_words};
+use super::memory::{SPARE, get, head, set, take};
 use super::merge::{self, Merges, Merging};
 use super::table::{Key, Table};
 use super::vector::{BLOCK, classify, find_cuts, with_vectors};
@@ -50,7 +50,7 @@ fn range(bounds: &[u16], chunk: usize) -> (usize, usize) {
 impl<'c> Batch<'c> {
     pub fn new(memory: &mut &'c mut [u64], for_wide: Option<&'c mut [u64; Wide::WORDS]>) -> Option<Self> {
         let (bytes, bits, keys, misses) = (take(memory)?, take(memory)?, take(memory)?, take(memory)?);
-        let (bounds, entries, unseen, for_merges) = (take(memory)?, take(memory)?, take(memory)?, take_words(memory)?);
+        let (bounds, entries, unseen, for_merges) = (take(memory)?, take(memory)?, take(memory)?, take(memory)?);
         Some(Self { bytes, bits, bounds, entries, unseen, keys, misses, for_wide, for_merges })
     }
 

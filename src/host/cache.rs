@@ -2,17 +2,18 @@
 
 use super::batch::Batch;
 use super::cuts::{Cuts, Words};
-use super::lengths::Lengths;
-use super::memory::{take, take_words};
-use super::normalized::Normalized;
+use super::memory::{take, words_of};
 use super::table::Table;
 use super::vector::Rules;
 use super::wide::Wide;
+use super::{lengths, normalized};
 
 /// With less than this, all goes to the table.
 const WORDS_FOR_BATCH: usize = 1 << 17;
 /// With less than this, there are no tables of characters or of token lengths.
 const WORDS_FOR_ALL: usize = 1 << 18;
+
+const LAST_WORDS: usize = words_of::<normalized::Table>() + Wide::WORDS + words_of::<lengths::Table>();
 
 /// Batches would add a third to a WebAssembly module, whether it used a cache or not.
 pub const HAS_BATCHES: bool = cfg!(target_pointer_width = "64");
@@ -29,11 +30,16 @@ pub struct Cache<'c> {
     pub cuts: StoredCuts<'c>,
     pub table: Table<'c>,
     pub batch: Option<Batch<'c>>,
-    pub normalized: Option<Normalized<'c>>,
-    pub lengths: Lengths<'c>,
+    pub normalized: Option<&'c mut normalized::Table>,
 }
 
-impl<'c> Cache<'c> {
+/// The model's part is apart, as it is in use at the same time.
+pub struct Lent<'c> {
+    pub cache: Cache<'c>,
+    pub lengths: Option<&'c mut lengths::Table>,
+}
+
+impl<'c> Lent<'c> {
     /// `None` if `memory` has no room for an entry.
     pub fn new(memory: &'c mut [u64], cuts: &Cuts) -> Option<Self> {
         // The start is used first, so it is cleared last and is then still near the processor.
@@ -41,13 +47,13 @@ impl<'c> Cache<'c> {
         let words = if HAS_BATCHES { memory.len() } else { 0 };
         let mut memory = memory.get_mut(memory.as_ptr().align_offset(32)..)?;
         // Many texts never touch these, so they go last.
-        let last_words = if words >= WORDS_FOR_ALL { Wide::WORDS + Normalized::WORDS + Lengths::WORDS } else { 0 };
+        let last_words = if words >= WORDS_FOR_ALL { LAST_WORDS } else { 0 };
         let last = &mut memory.split_off_mut(memory.len().checked_sub(last_words)?..)?;
-        let (normalized, wide, lengths) = (Normalized::new(last), take_words(last), Lengths::new(last));
+        let (normalized, wide, lengths) = (take(last), take(last), take(last));
         let (classes, rules) = (take(&mut memory)?, take(&mut memory)?);
         (*classes, *rules) = (cuts.classes, cuts.rules);
         let cuts = StoredCuts { classes, rules, words: cuts.words };
         let batch = if words >= WORDS_FOR_BATCH { Batch::new(&mut memory, wide) } else { None };
-        Some(Self { cuts, table: Table::new(memory)?, batch, normalized, lengths })
+        Some(Self { cache: Cache { cuts, table: Table::new(memory)?, batch, normalized }, lengths })
     }
 }

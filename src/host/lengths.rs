@@ -3,8 +3,6 @@
 
 use core::cell::Cell;
 
-use bytemuck::must_cast_slice_mut;
-
 use crate::store::packed::Packed;
 
 const PLACE_BITS: u32 = 15;
@@ -19,7 +17,9 @@ const SHORTEST: usize = 2;
 const LONG: usize = SHORTEST + u16::BITS as usize - 1;
 
 /// For each hashed prefix, a bit for each length that no token with it has. Last, a count of searches.
-#[derive(Clone, Copy, Default)]
+pub type Table = [u16; PLACES + 1];
+
+#[derive(Clone, Copy)]
 pub struct Lengths<'c>(Option<&'c [Cell<u16>; PLACES + 1]>);
 
 /// A bit for each length that is worth a lookup.
@@ -32,11 +32,9 @@ fn place(start: u64, prefix: usize) -> usize {
 }
 
 impl<'c> Lengths<'c> {
-    pub const WORDS: usize = PLACES / 4 + 1;
-
-    pub fn new(memory: &mut &'c mut [u64]) -> Self {
-        let table = memory.split_off_mut(..Self::WORDS).map(must_cast_slice_mut::<_, u16>);
-        Self(table.and_then(|table| Cell::from_mut(table).as_slice_of_cells().first_chunk()))
+    #[inline(always)]
+    pub fn new(table: Option<&'c mut Table>) -> Self {
+        Self(table.and_then(|table| Cell::from_mut(table.as_mut_slice()).as_slice_of_cells().first_chunk()))
     }
 
     /// Counts a search of `tokens`, and reads them once there have been enough.

@@ -4,7 +4,7 @@ use core::hint::{black_box, select_unpredictable};
 
 use bytemuck::must_cast;
 
-use super::memory::{SPARE, get, head, mask, set, take};
+use super::memory::{SPARE, get, head, mask, set, take, words_of};
 use super::vector::prefetch;
 use crate::format::cursor::{from, word_at};
 use crate::format::hash;
@@ -29,6 +29,8 @@ type Spans = [[u32; 2]; BYTES];
 /// For each length up to one past [`SHORT`]: where its pilots start, their number, the number of its
 /// slots, and where its entries start.
 type Groups = [[u32; 4]; SHORT + 2];
+
+pub const WORDS: usize = words_of::<Groups>() + words_of::<Spans>();
 
 #[cold]
 fn groups(store: &Packed<'_>) -> Groups {

@@ -8,15 +8,16 @@ pub use crate::encode::work::set;
 /// Taking a position modulo that power spares a bounds check.
 pub const SPARE: usize = 128;
 
+/// How many words [`take`] takes.
+pub const fn words_of<T>() -> usize {
+    size_of::<T>().next_multiple_of(32) / 8
+}
+
 /// Takes a `T` off the start of `memory`.
 #[inline(always)]
 pub fn take<'c, T: Pod>(memory: &mut &'c mut [u64]) -> Option<&'c mut T> {
-    let bytes: &mut [u8] = must_cast_slice_mut(memory.split_off_mut(..size_of::<T>().next_multiple_of(32) / 8)?);
+    let bytes: &mut [u8] = must_cast_slice_mut(memory.split_off_mut(..words_of::<T>())?);
     try_from_bytes_mut(bytes.get_mut(..size_of::<T>())?).ok()
-}
-
-pub fn take_words<'c, const N: usize>(memory: &mut &'c mut [u64]) -> Option<&'c mut [u64; N]> {
-    memory.split_off_mut(..N)?.first_chunk_mut()
 }
 
 /// The item at `index`, or zero past the end.

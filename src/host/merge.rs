@@ -7,8 +7,8 @@
 use core::hint::select_unpredictable;
 
 use super::cuts::SureCuts;
-use super::lookups::{ABSENT, BYTES, Lookups, Text, parts};
-use super::memory::{get, head, set, take};
+use super::lookups::{self, ABSENT, BYTES, Lookups, Text, parts};
+use super::memory::{get, head, set, take, words_of};
 use super::pairs::{self, BytePairs, Pairs};
 use super::table::{CHUNK_BYTES, Table};
 use crate::format::cursor::from;
@@ -26,8 +26,12 @@ const SYMBOL: u32 = 1 << 24;
 /// In place of a rank, at a byte that starts no pair.
 const NO_PAIR: u32 = u32::MAX;
 
-/// The words of memory that [`Merges`] takes, or more.
-pub const WORDS: usize = 60_000;
+pub const WORDS: usize = words_of::<[u32; 256]>()
+    + lookups::WORDS
+    + words_of::<Text>()
+    + words_of::<Cells>()
+    + words_of::<Pairs>()
+    + words_of::<BytePairs>();
 
 /// What merging needs of a splitter and a model.
 #[derive(Clone, Copy)]

@@ -2,13 +2,14 @@
 
 use core::cell::Cell;
 
-use super::memory::take_words;
 use super::wide::code_of;
 
 const PLACES: usize = 1 << 15;
 
 /// An entry has a replacement of up to this many bytes. Its last byte has their number above [`tag`].
 pub const LONGEST: usize = 7;
+
+pub type Table = [u64; PLACES];
 
 #[derive(Clone, Copy)]
 pub struct Normalized<'c>(&'c [Cell<u64>; PLACES]);
@@ -33,10 +34,9 @@ fn read(bytes @ [lead, second, third, _]: [u8; 4]) -> Option<(u16, usize)> {
 }
 
 impl<'c> Normalized<'c> {
-    pub const WORDS: usize = PLACES;
-
-    pub fn new(memory: &mut &'c mut [u64]) -> Option<Self> {
-        Some(Self(Cell::from_mut(&mut take_words::<PLACES>(memory)?[..]).as_slice_of_cells().first_chunk()?))
+    #[inline(always)]
+    pub fn new(table: &'c mut Table) -> Option<Self> {
+        Cell::from_mut(table.as_mut_slice()).as_slice_of_cells().first_chunk().map(Self)
     }
 
     /// Replaces the characters that start `text`, up to two spaces or a run of ASCII, and returns their

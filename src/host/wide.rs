@@ -6,7 +6,7 @@
 use super::batch::{BYTES, Text};
 use super::cuts::class::{CASELESS, LATE_CASELESS, LOWER, NONE, WIDE, WIDE_SIGN};
 use super::cuts::{is_in, set_of};
-use super::memory::{get, head, set, take};
+use super::memory::{get, head, set, take, words_of};
 use super::merge::Merging;
 use super::seams::{Letter, Seams};
 use super::vector::BLOCK;
@@ -51,7 +51,7 @@ fn look_up(known: &mut [u8; 1 << 16], merging: &Merging<'_>, code: u16, before: 
 }
 
 impl<'c> Wide<'c> {
-    pub const WORDS: usize = (1 << 13) + 4 + Seams::WORDS;
+    pub const WORDS: usize = words_of::<[u8; 1 << 16]>() + Seams::WORDS + words_of::<u32>();
 
     #[inline(always)]
     pub fn new(mut memory: &'c mut [u64]) -> Option<Self> {

@@ -44,7 +44,8 @@ fn cuts_are_where_pieces_end() {
         let alphabet = text_of(&mut rng, "    \n\n\n\r\t\u{3000}alLA''./(，1٣灯яЯ\u{301}😀", 6);
         text_of(&mut rng, &alphabet, 7)
     };
-    let texts: Vec<String> = trials(2000).map(text).collect();
+    let texts: Vec<String> =
+        trials(2000).map(text).chain(["a'lLa", "a'rE", ".\n/(a", "a\n  "].map(String::from)).collect();
     let parts = parts_of(&texts);
     check_each(PATTERNS.map(|name| (name, ())), |name, ()| {
         compare(name, &open_tiktoken(name, &parts).compile().unwrap(), &texts);

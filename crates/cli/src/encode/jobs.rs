@@ -111,7 +111,7 @@ impl Runner<'_, '_, '_> {
         let work = |worker: &mut Worker<'_, '_, '_>, job: &Job<'_>, chunk: &mut Chunk| {
             chunk.clear();
             let result = worker.run(job, chunk);
-            spelling.into_iter().for_each(|spelling| chunk.spell(spelling));
+            spelling.into_iter().for_each(|spelling| chunk.spell(spelling, &mut worker.numerals));
             result
         };
         self.chunks.resize_with(self.chunks.len().max(jobs.len()), Chunk::default);

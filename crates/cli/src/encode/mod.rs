@@ -8,6 +8,7 @@ mod chunk;
 mod growing;
 mod host;
 mod jobs;
+mod numerals;
 mod place;
 mod plan;
 mod worker;

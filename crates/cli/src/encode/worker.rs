@@ -2,6 +2,7 @@
 
 use super::chunk::Chunk;
 use super::growing::Stop;
+use super::numerals::Numerals;
 use super::{Framing, Growing, Place, Plan, host};
 use crate::failure::{Failure, Result};
 
@@ -37,6 +38,7 @@ pub struct Worker<'p, 't, 'a> {
     /// The start of a JSON line, or a CR that may turn out to end its line.
     held: Vec<u8>,
     input: usize,
+    pub numerals: Numerals,
 }
 
 impl<'p, 't, 'a> Worker<'p, 't, 'a> {
@@ -49,6 +51,7 @@ impl<'p, 't, 'a> Worker<'p, 't, 'a> {
             is_in_document: false,
             held: Vec::new(),
             input: 0,
+            numerals: Numerals::default(),
         }
     }
 
