@@ -168,8 +168,14 @@ impl<'c> Table<'c> {
             ..=IN_HEAD => core::slice::from_ref(head),
             _ => must_cast_slice(self.lines.get(head[1] as usize..)?),
         };
-        let places = out.as_chunks_mut().0.get_mut(..count.div_ceil(IN_HEAD))?;
-        places.iter_mut().zip(ids).for_each(|(places, ids)| write_four(ids, places));
+        let (out, steps) = (out.as_chunks_mut().0, count.div_ceil(IN_HEAD));
+        let write =
+            |out: &mut [_], ids: &[_]| out.iter_mut().zip(ids).for_each(|(places, ids)| write_four(ids, places));
+        // Too many are faster to write than a number that cannot be predicted.
+        match (out.first_chunk_mut::<6>(), ids.first_chunk::<6>()) {
+            (Some(out), Some(ids)) if steps <= ids.len() => write(out, ids),
+            _ => write(out.get_mut(..steps)?, ids),
+        }
         Some(count)
     }
 }
