@@ -1,4 +1,4 @@
-//! Works out the ids of a few hundred chunks at a time. Each step is a loop of its own with few
+//! Works out the ids of the chunks in a few KB of text. Each step is a loop of its own with few
 //! branches, so that the processor can overlap their reads of memory.
 
 use super::bounds::{self, Span};
@@ -106,7 +106,7 @@ impl<'c> Batch<'c> {
         let inner_cuts = self.bits.get_mut(..blocks).unwrap_or_default();
         if any_wide != 0 {
             match merging.zip(self.for_wide.as_mut().and_then(|memory| Wide::new(*memory))) {
-                Some((merging, wide)) => wide.classify(merging, text, classes, inner_cuts),
+                Some((merging, wide)) => wide.classify(cuts.words, merging, text, classes, inner_cuts),
                 None => inner_cuts.fill(0),
             }
         }

@@ -41,16 +41,16 @@ pub mod class {
 use class::*;
 
 /// A bit for each class.
-pub type Set = u16;
+type Set = u16;
 const ANY: Set = Set::MAX;
 
 #[inline(always)]
-pub fn set_of(classes: impl IntoIterator<Item = u8>) -> Set {
+fn set_of(classes: impl IntoIterator<Item = u8>) -> Set {
     classes.into_iter().fold(0, |set, class| set | 1 << (class % 16))
 }
 
 #[inline(always)]
-pub fn is_in(set: Set, class: u8) -> bool {
+fn is_in(set: Set, class: u8) -> bool {
     set >> (class % 16) & 1 != 0
 }
 
@@ -71,6 +71,8 @@ pub struct Cuts {
 pub struct Words {
     /// The classes that a word can have first, before a capital or a letter that goes on.
     leads: Set,
+    /// The classes that make a letter after them a [`LATE_CASELESS`] one.
+    before_late: Set,
     /// Blanks at the end of a text go with a line end before them, which they do nowhere else.
     joins_last_blanks: bool,
 }
@@ -84,6 +86,12 @@ impl Words {
         let stops = classes.iter().zip(mask).fold(0, |all, (classes, mask)| all | !classes & mask);
         let leads = is_in(self.leads, *first) & ((second & GOES_ON != 0) | (*second == UPPER));
         (leads | (first & second & GOES_ON != 0)) & (stops & u64::from_ne_bytes([GOES_ON; 8]) == 0) & (len <= 34)
+    }
+
+    /// After a small letter a word ends at the next capital, which it would not if it were cut.
+    #[inline(always)]
+    pub fn is_late_after(self, class: u8) -> bool {
+        is_in(self.before_late, class)
     }
 
     /// Whether `text` is split the same before a cut as at the end of a text. The rules also take
@@ -150,7 +158,7 @@ impl SureCuts for Joins<'_> {
         let members = |set: Set| (0..=u8::MAX).filter(move |&byte| is_in(set, class_of(byte)));
         let followers: [u32; 16] =
             core::array::from_fn(|class| members(1 << class).fold(0, |all, byte| all | self.followers(byte)));
-        let with_wide = |set: Set| set | only_if(is_in(set, WIDE), set_of([CASELESS, LATE_CASELESS]));
+        let with_wide = |set: Set| set | only_if(is_in(set, WIDE), set_of([CASELESS]));
         let rule = |right: Set| {
             let starts = members(right).filter(|&byte| !utf8::is_continuation(byte));
             let starts = starts.fold(0, |all, byte| all | 1 << self.class(byte));
@@ -237,11 +245,9 @@ impl<const STAGES: u32> SureCuts for Pattern<'_, STAGES> {
             ],
         };
         let leads = set_of([SPACE, UPPER]) | only_if(has(LINES), set_of([BLANK, SIGN, SLASH]));
-        Cuts::new(
-            class_of,
-            rules.into_iter().chain(more),
-            Words { leads, joins_last_blanks: has(WHOLE_TRAILING_SPACE) },
-        )
+        let before_late = only_if(has(CASED), set_of([LOWER, LATE_CASELESS, WIDE]));
+        let words = Words { leads, before_late, joins_last_blanks: has(WHOLE_TRAILING_SPACE) };
+        Cuts::new(class_of, rules.into_iter().chain(more), words)
     }
 
     fn class_of_wide(&self, code: u32) -> u8 {

@@ -112,7 +112,7 @@ impl<'c> Seams<'c> {
     pub fn is_clear(&self, left: Letter, right: Letter) -> bool {
         let (word, bit) = pair_place(left.code, right.code);
         let leads = left.parts | get(self.pairs, PAIR_WORDS + left.code as usize % 64);
-        (get(self.pairs, word) >> bit | leads >> lead_bit(right.code >> 12) | right.parts >> tail_bit(left.code)) & 1
-            == 0
+        let of_parts = leads >> lead_bit(right.code >> 12) | right.parts >> tail_bit(left.code);
+        (get(self.pairs, word) >> bit | of_parts) & 1 == 0
     }
 }

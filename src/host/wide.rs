@@ -4,8 +4,8 @@
 //! BPE treats the two sides apart, so that is as good a cut as a piece boundary.
 
 use super::batch::{BYTES, Text};
-use super::cuts::class::{CASELESS, LATE_CASELESS, LOWER, NONE, WIDE, WIDE_SIGN};
-use super::cuts::{is_in, set_of};
+use super::cuts::Words;
+use super::cuts::class::{CASELESS, LATE_CASELESS, NONE, WIDE_SIGN};
 use super::memory::{get, head, set, take, words_of};
 use super::merge::Merging;
 use super::seams::{Letter, Seams};
@@ -22,6 +22,7 @@ pub struct Wide<'c> {
     /// For each character of up to three bytes.
     classes: &'c mut [u8; 1 << 16],
     seams: Seams<'c>,
+    /// How many pairs of letters there have been, up to when the seams were read.
     letters: &'c mut u32,
 }
 
@@ -39,15 +40,13 @@ fn learn(known: &mut [u8; 1 << 16], merging: &Merging<'_>, code: u16) -> u8 {
     class
 }
 
-/// The class of a character after one of the class `before`.
 #[inline(always)]
-fn look_up(known: &mut [u8; 1 << 16], merging: &Merging<'_>, code: u16, before: u8) -> u8 {
+fn look_up(known: &mut [u8; 1 << 16], merging: &Merging<'_>, code: u16, is_late: bool) -> u8 {
     let class = match get(known, code.into()) {
         0 => learn(known, merging, code),
         class => class & !KNOWN,
     };
-    // After a small letter, a word ends at the next capital, which it would not if it were cut.
-    if class == CASELESS && is_in(set_of([LOWER, LATE_CASELESS, WIDE]), before) { LATE_CASELESS } else { class }
+    if class == CASELESS && is_late { LATE_CASELESS } else { class }
 }
 
 impl<'c> Wide<'c> {
@@ -62,7 +61,7 @@ impl<'c> Wide<'c> {
     /// Gives their classes to the characters that start at `bits`, and replaces those with the bytes
     /// that have a cut after them. `classes` starts a byte before `text`.
     #[inline(always)]
-    pub fn classify(mut self, merging: &Merging<'_>, text: &Text, classes: &mut Text, bits: &mut [u64]) {
+    pub fn classify(mut self, words: Words, merging: &Merging<'_>, text: &Text, classes: &mut Text, bits: &mut [u64]) {
         let has_seams = *self.letters >= LETTERS_BEFORE_SEAMS;
         let (known, seams) = (&mut *self.classes, &self.seams);
         // The last character of three bytes, and where it ends if a cut can follow it.
@@ -76,17 +75,18 @@ impl<'c> Wide<'c> {
                 let Some([before, places @ ..]) = classes.get_mut(at..).and_then(<[u8]>::first_chunk_mut::<4>) else {
                     break;
                 };
+                let is_late = words.is_late_after(*before);
                 if lead < 0xE0 {
-                    let class = look_up(known, merging, code_of([0, lead & 0x1F, second]), *before);
+                    let class = look_up(known, merging, code_of([0, lead & 0x1F, second]), is_late);
                     (places[0], places[1]) = (class, class);
                 } else if lead < 0xF0 {
                     let (class, letter) =
-                        (look_up(known, merging, code_of(char), *before), seams.letter(code_of(char)));
+                        (look_up(known, merging, code_of(char), is_late), seams.letter(code_of(char)));
                     *places = [class; 3];
-                    cuts_before |= u64::from((class == CASELESS) & (at == last_end) & seams.is_clear(last, letter))
-                        << (at % BLOCK);
-                    (last, last_end) =
-                        (letter, if (class == CASELESS) | (class == WIDE_SIGN) { at + 3 } else { usize::MAX });
+                    let is_cut = (class == CASELESS) & (at == last_end) & seams.is_clear(last, letter);
+                    cuts_before |= u64::from(is_cut) << (at % BLOCK);
+                    last_end = if (class == CASELESS) | (class == WIDE_SIGN) { at + 3 } else { usize::MAX };
+                    last = letter;
                 }
             }
             if !has_seams {
