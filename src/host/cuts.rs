@@ -17,6 +17,7 @@ use crate::utf8;
 /// What the rules know of a byte. The low four bits tell the classes apart.
 pub mod class {
     /// Part of a character outside ASCII that has not been looked up, or that has no other class.
+    /// The vector code gives this.
     pub const WIDE: u8 = 0;
     /// Beyond the text, or white space outside ASCII.
     pub const NONE: u8 = 1;

@@ -4,9 +4,6 @@
 // the search with the portable version, and the tests of the cache go through the rest.
 #![allow(unsafe_code)]
 
-use super::cuts::class::WIDE;
-use super::memory::get;
-
 pub const BLOCK: usize = 64;
 /// A block's cuts also depend on one class before it and two after it.
 pub const AROUND: usize = 3;
@@ -15,14 +12,16 @@ pub const AROUND: usize = 3;
 /// There is a cut where all four share one.
 pub type Rules = [[u8; 16]; 4];
 
+/// Zero outside ASCII.
 #[inline(always)]
 pub fn class_of_byte(classes: &[u8; 128], byte: u8) -> u8 {
-    classes.get(usize::from(byte)).copied().unwrap_or(WIDE)
+    classes.get(usize::from(byte)).copied().unwrap_or(0)
 }
 
 #[inline(always)]
 pub fn has_rule(rules: &Rules, classes: [u8; 4]) -> bool {
-    rules.iter().zip(classes).fold(u8::MAX, |shared, (row, class)| shared & get(row, usize::from(class % 16))) != 0
+    let fits = rules.iter().zip(classes).filter_map(|(row, class)| row.get(usize::from(class % 16)));
+    fits.fold(u8::MAX, |shared, fits| shared & fits) != 0
 }
 
 /// Runs `work`, compiled for the newer instructions of x86-64 if the processor has them. It and what
@@ -92,7 +91,7 @@ mod portable {
     }
 
     pub fn find_cuts(rules: &Rules, classes: &[u8; BLOCK + AROUND]) -> u64 {
-        bits((0..BLOCK).map(|at| has_rule(rules, core::array::from_fn(|index| get(classes, at + index)))))
+        bits(classes.windows(AROUND + 1).filter_map(<[u8]>::first_chunk).map(|&classes| has_rule(rules, classes)))
     }
 }
 
