@@ -39,7 +39,7 @@ fn reference(path: &Path) -> Option<Reference> {
     }))
 }
 
-/// Streams each text with no more than the least scratch space, unless `may_grow` allows it.
+/// Streams each text with no more than the least scratch space, unless `may_grow` allows it, and with a cache.
 fn check(path: &Path, layouts: &[Compiled], texts: &[(String, String)], may_grow: impl Fn(&Compiled, &str) -> bool) {
     let reference = reference(path).unwrap_or_else(|| {
         let compiled = layouts[0].clone();
@@ -55,7 +55,13 @@ fn check(path: &Path, layouts: &[Compiled], texts: &[(String, String)], may_grow
                 assert!(asks_for_more && may_grow(compiled, name), "{context}: {error}");
                 stream(&tokenizer, OPTIONS, text, Pace { grows: true, ..Pace::bulk() })
             });
-            assert_same(&got.unwrap(), &wanted, context);
+            assert_same(&got.unwrap(), &wanted, &context);
+            #[cfg(target_pointer_width = "64")]
+            if !may_grow(compiled, name) {
+                let mut memory = vec![0; 1 << 18];
+                let mut encoder = tokenizer.encoder_in(OPTIONS, vec![0; 1 << 14]).with_cache(&mut memory);
+                assert_same(&encode_in_steps(&mut encoder, text, [50_000, 30_000]), &wanted, context + " with a cache");
+            }
         }
     });
 }
