@@ -5,6 +5,9 @@ use crate::error::{EncodeCause, EncodeError};
 use crate::family::Family;
 use crate::format::cursor::from;
 
+/// Encoding several ids at a time spreads the cost of a call.
+const BATCH: usize = if cfg!(target_pointer_width = "64") { 256 } else { 8 };
+
 /// The iterator that [`Encoder::ids`](super::Encoder::ids) returns.
 pub struct Ids<'e, 't, 'a, F: Family<'a>> {
     core: &'e mut Core<'t, 'a, F>,
@@ -12,8 +15,7 @@ pub struct Ids<'e, 't, 'a, F: Family<'a>> {
     text: &'e [u8],
     read: usize,
     written: usize,
-    /// Encoding a few ids at a time spreads the cost of a call.
-    batch: [u32; 8],
+    batch: [u32; BATCH],
     unread: core::ops::Range<usize>,
     /// How the text ended, once it has: with the bytes left out, or with an error that is still to be given.
     end: Option<Result<usize, EncodeError>>,
@@ -21,7 +23,7 @@ pub struct Ids<'e, 't, 'a, F: Family<'a>> {
 
 impl<'e, 't, 'a, F: Family<'a>> Ids<'e, 't, 'a, F> {
     pub(super) fn new(core: &'e mut Core<'t, 'a, F>, scratch: &'e mut [u32], text: &'e str) -> Self {
-        Self { core, scratch, text: text.as_bytes(), read: 0, written: 0, batch: [0; 8], unread: 0..0, end: None }
+        Self { core, scratch, text: text.as_bytes(), read: 0, written: 0, batch: [0; BATCH], unread: 0..0, end: None }
     }
 
     /// [`Encoded::left_out`](crate::Encoded::left_out) for the text so far.

@@ -211,9 +211,13 @@ fn copy_item<T: Copy>(items: &mut [T], from: usize, to: usize) {
     }
 }
 
-/// Moves `items[by..len]` to the start. Unlike `copy_within` it cannot panic and links no `memmove`.
+/// Moves `items[by..len]` to the start. Unlike `copy_within` it cannot panic, and in firmware it links no `memmove`.
 #[inline(never)]
 pub fn slide<T: Copy>(items: &mut [T], by: usize, len: usize) {
+    #[cfg(host)]
+    if let Some(items) = items.get_mut(..len).filter(|items| by <= items.len()) {
+        return items.copy_within(by.., 0);
+    }
     let items = core::cell::Cell::from_mut(items.get_mut(..len).unwrap_or_default()).as_slice_of_cells();
     for (to, from) in items.iter().zip(items.get(by..).unwrap_or_default()) {
         to.set(rolled(from.get()));

@@ -20,6 +20,9 @@ use crate::utf8;
 /// Text with no cut is handed on in steps of at least this, so that a small output buffer does not
 /// make each call search the whole window.
 const UNCUT_STEP: usize = 256;
+/// With a smaller output buffer, or less new text, a search costs more than it saves.
+const LEAST_IDS: usize = 64;
+const LEAST_FED_BYTES: usize = 48;
 
 #[inline(always)]
 fn is_between_pieces(state: &State) -> bool {
@@ -49,7 +52,8 @@ impl<M: Segments, const STAGES: u32> Stages<'_, '_, M, STAGES> {
     ) -> Result<(), Stop> {
         let (mut at, mut handed_on) = (work.state.scanned, work.state.scanned);
         let mut batch = batch.as_mut().filter(|_| HAS_BATCHES);
-        while at < stretch.end && !stretch.jammed {
+        let pays = output.items.len() >= LEAST_IDS && (stretch.closed || at + LEAST_FED_BYTES <= stretch.end);
+        while at < stretch.end && pays && !stretch.jammed {
             table.make_room();
             // What the output has no room for would be worked out in vain.
             let most = if batch.is_some() { (2 * output.room().len()).clamp(BLOCK, LONGEST_BATCH) } else { BLOCK };

@@ -105,6 +105,13 @@ fn next(cells: &[u32], mut at: usize) -> usize {
 /// The smallest cell. Their number is a multiple of four.
 #[inline(always)]
 fn smallest(cells: &[u32]) -> u32 {
+    #[cfg(host)]
+    if cells.len() >= 32 {
+        return crate::host::vector::with_vectors(
+            #[inline(always)]
+            || cells.iter().fold(u32::MAX, |best, &cell| best.min(cell)),
+        );
+    }
     cells.as_chunks::<4>().0.iter().fold(u32::MAX, |best, &[a, b, c, d]| rolled(best.min(a).min(b).min(c).min(d)))
 }
 

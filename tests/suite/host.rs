@@ -14,18 +14,25 @@ const CACHE_WORDS: [usize; 4] = [100, 1 << 12, 1 << 17, 1 << 18];
 
 const PATTERNS: [&str; 7] = ["gpt2", "cl100k", "llama3", "qwen2", "qwen3.5", "o200k", "tekken"];
 
-/// Encodes the texts in turn with each size of cache, whole and in steps.
+/// The cache is passed over for a shorter chunk, and for a smaller output.
+const LEAST_FED_BYTES: usize = 48;
+const LEAST_IDS: usize = 64;
+
+/// Encodes the texts in turn with each size of cache: whole, and after other text in steps that end inside them.
 fn compare(name: &str, compiled: &Compiled, texts: &[String]) {
-    let (tokenizer, mut rng) = (compiled.tokenizer(), Rng::with_seed(0));
-    let wanted: Vec<Vec<u32>> = texts.iter().map(|text| encode(compiled, PLAIN, text)).collect();
+    let (tokenizer, mut rng, lead) = (compiled.tokenizer(), Rng::with_seed(0), "a1".repeat(LEAST_FED_BYTES / 2));
+    let cases = texts.iter().flat_map(|text| [(text.clone(), false), (lead.clone() + text, true)]);
+    let cases: Vec<_> = cases.map(|(text, in_steps)| (encode(compiled, PLAIN, &text), text, in_steps)).collect();
     for words in CACHE_WORDS {
         let mut memory = vec![0; words];
         let mut encoder = tokenizer.encoder_in(PLAIN, vec![0; 1 << 16]).with_cache(&mut memory);
-        for (text, wanted) in texts.iter().zip(&wanted) {
-            for most in [[usize::MAX, text.len() + 64], [rng.usize(1..40), *pick(&mut rng, &[1, 5, 200])]] {
-                let ids = encode_in_steps(&mut encoder, text, most);
-                assert_same(&ids, wanted, format_args!("{name} with {words} words in steps of {most:?} on {text:?}"));
-            }
+        for (wanted, text, in_steps) in &cases {
+            let most = match in_steps {
+                true => [rng.usize(lead.len()..=text.len().min(150)), *pick(&mut rng, &[LEAST_IDS, 67, 200])],
+                false => [usize::MAX, text.len() + LEAST_IDS],
+            };
+            let ids = encode_in_steps(&mut encoder, text, most);
+            assert_same(&ids, wanted, format_args!("{name} with {words} words in steps of {most:?} on {text:?}"));
         }
     }
 }
@@ -132,7 +139,7 @@ fn a_cache_changes_no_id() {
                     1 => text_of(&mut rng, "灯开свет，。", 1500),
                     _ => (0..rng.usize(..200)).map(|_| tricky_text(&mut rng, 10)).collect(),
                 };
-                let most = [*pick(&mut rng, &[50, usize::MAX]), *pick(&mut rng, &[3, 100, 1 << 16])];
+                let most = [*pick(&mut rng, &[50, usize::MAX]), *pick(&mut rng, &[3, LEAST_IDS, 100, 1 << 16])];
                 let ids = encode_in_steps(&mut encoder, &text, most);
                 assert_same(&ids, &encode(compiled, options, &text), format_args!("{name} on {text:?}"));
             }
