@@ -1,5 +1,7 @@
 //! BPE training, and its export for the tokenizers library.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use flashtok::Options;
 use flashtok::build::{BpeTrainer, Vocab, WordTrainer};
 
@@ -33,11 +35,42 @@ fn the_exported_file_loads_in_tokenizers_and_agrees() {
     }
 }
 
+fn merged_tokens(corpus: &str) -> Vec<String> {
+    let compiled = BpeTrainer::new(1000).specials(["aba"]).train_text(corpus).unwrap().compile().unwrap();
+    (257..compiled.tokenizer().info().size()).map(|id| decode(&compiled, &[id])).collect()
+}
+
+/// Counts every pair again for each merge. Each line is one word of the letters `abc`.
+fn merge_slowly(corpus: &str) -> Vec<String> {
+    let mut tokens = Vec::from(["a", "b", "c"].map(String::from));
+    let mut words: Vec<Vec<usize>> =
+        corpus.lines().map(|line| line.bytes().map(|byte| usize::from(byte - b'a')).collect()).collect();
+    loop {
+        let mut counts = BTreeMap::new();
+        words.iter().flat_map(|word| word.windows(2)).for_each(|two| *counts.entry([two[0], two[1]]).or_insert(0) += 1);
+        let text = |[left, right]: [usize; 2]| tokens[left].clone() + &tokens[right];
+        counts.retain(|&pair, count| *count >= 2 && text(pair) != "aba");
+        let Some((pair, _)) = counts.into_iter().min_by_key(|&(_, count)| -count) else { return tokens.split_off(3) };
+        for word in &mut words {
+            while let Some(at) = word.windows(2).position(|two| two == pair) {
+                word.splice(at..at + 2, [tokens.len()]);
+            }
+        }
+        tokens.push(text(pair));
+    }
+}
+
 #[test]
 fn the_most_frequent_pair_merges_first_until_none_repeats() {
-    let compiled = BpeTrainer::new(1000).train_text("ab\nab\nabc\nabc\nxy").unwrap().compile().unwrap();
-    let merged: Vec<String> = (257..compiled.tokenizer().info().size()).map(|id| decode(&compiled, &[id])).collect();
-    assert_eq!(merged, ["ab", "abc"]);
+    assert_eq!(merged_tokens("ab\nab\nabc\nabc\nxy"), ["ab", "abc"]);
+    for mut rng in trials(60) {
+        let alphabet = *pick(&mut rng, &["aaab", "ab", "abc"]);
+        let lines = (0..30).map(|_| format!("a{}\n", text_of(&mut rng, alphabet, 20)).repeat(rng.usize(1..3)));
+        let corpus: String = lines.collect();
+        let tokens = merged_tokens(&corpus);
+        assert_eq!(tokens, merge_slowly(&corpus), "{corpus:?}");
+        assert_eq!(BTreeSet::from_iter(&tokens).len(), tokens.len(), "{corpus:?}");
+    }
 }
 
 #[test]

@@ -4,4 +4,5 @@ pub mod bpe;
 pub mod builtin;
 pub mod counts;
 pub mod lowercase;
+mod pairs;
 pub mod words;
