@@ -298,8 +298,9 @@ impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>, const SPANS: bool> Encoder<'t, 'a, 
 
 impl<'t, 'a, F: Family<'a>, S: AsMut<[u32]>> Encoder<'t, 'a, F, S> {
     /// Remembers the ids of words in `memory`, which makes long texts several times faster and
-    /// never changes an id. Any size will do, but it is fastest from 2 MB up. It is cleared here, so keep the encoder
-    /// to keep what it has learned.
+    /// never changes an id. Any size will do, but it is fastest from 2 MB up. It is cleared here, so
+    /// keep the encoder to keep what it has learned. A call passes it over if it has room for fewer
+    /// than 64 ids, or feeds fewer than 48 bytes of an unfinished text.
     ///
     /// With a cache, ids after those that a call reports may be overwritten. Only 64-bit and
     /// WebAssembly targets have this, and [`Words`](crate::family::Words) makes no use of it.

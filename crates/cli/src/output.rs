@@ -72,7 +72,10 @@ impl<'p> Output<'p> {
 
     pub fn write(self, write: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<()> {
         let Some(path) = self.0 else {
-            return write(&mut Sink { writer: &mut io::stdout(), name: "standard output".into(), is_awaited: true });
+            // `Stdout` searches all that it is given for a line end, but only it can write to a Windows console.
+            let (name, file) = ("standard output".into(), Handle::stdout().ok().filter(|_| !self.is_terminal()));
+            let writer: &mut dyn Write = if let Some(file) = &file { &mut file.as_file() } else { &mut io::stdout() };
+            return write(&mut Sink { writer, name, is_awaited: true });
         };
         let is_awaited = fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
         replace_file(path, |writer| {

@@ -108,11 +108,9 @@ impl Plan<'_, '_> {
 impl Runner<'_, '_, '_> {
     fn run(&mut self, jobs: &[Job<'_>], consume: &mut impl FnMut(&Chunk) -> Result<()>) -> Result<()> {
         let (plan, spelling) = (self.plan, self.spelling);
-        let work = |worker: &mut Worker<'_, '_, '_>, job: &Job<'_>, chunk: &mut Chunk| {
-            chunk.clear();
-            let result = worker.run(job, chunk);
-            spelling.into_iter().for_each(|spelling| chunk.spell(spelling, &mut worker.numerals));
-            result
+        let work = |worker: &mut Worker<'_, '_, '_>, job: &Job<'_>, chunk: &mut Chunk| match spelling {
+            Some(spelling) => worker.run_and_spell(job, spelling, chunk),
+            None => worker.run(job, chunk),
         };
         self.chunks.resize_with(self.chunks.len().max(jobs.len()), Chunk::default);
         if let [job] = jobs {

@@ -7,15 +7,15 @@ const GROUP: usize = 512;
 const GROUP_BYTES: usize = 8 * GROUP;
 
 pub struct Numerals {
-    /// Each id's digits, and in the last byte one more than their number. Zero until it is needed.
+    /// Each id's digits, after a byte that is one more than their number. Zero until it is needed.
     known: Vec<u64>,
     /// Places are taken modulo [`GROUP_BYTES`], which spares a bounds check.
-    buffer: Box<[u8; GROUP_BYTES + 9]>,
+    buffer: Box<[u8; GROUP_BYTES + 8]>,
 }
 
 impl Default for Numerals {
     fn default() -> Self {
-        Self { known: Vec::new(), buffer: Box::new([0; GROUP_BYTES + 9]) }
+        Self { known: Vec::new(), buffer: Box::new([0; GROUP_BYTES + 8]) }
     }
 }
 
@@ -23,8 +23,8 @@ impl Default for Numerals {
 fn learn(known: &mut Vec<u64>, id: u32) {
     let (mut word, mut digits) = ([0; 8], itoa::Buffer::new());
     let digits = digits.format(id).as_bytes();
-    word[..digits.len()].copy_from_slice(digits);
-    word[7] = digits.len() as u8 + 1;
+    word[1..=digits.len()].copy_from_slice(digits);
+    word[0] = digits.len() as u8 + 1;
     known.resize(known.len().max(id as usize + 1), 0);
     known[id as usize] = u64::from_le_bytes(word);
 }
@@ -38,10 +38,9 @@ impl Numerals {
                 let known = self.known.as_slice();
                 let unknown = group.iter().position(|&id| {
                     let word = known.get((id % ID_LIMIT) as usize).copied().unwrap_or(0);
-                    let place = &mut buffer[len % GROUP_BYTES..][..9];
-                    place[0] = b' ';
-                    place[1..].copy_from_slice(&word.to_le_bytes());
-                    len += (word >> 56) as usize;
+                    let spaced = word & !0xFF | u64::from(b' ');
+                    buffer[len % GROUP_BYTES..][..8].copy_from_slice(&spaced.to_le_bytes());
+                    len += usize::from(word as u8);
                     word == 0
                 });
                 group = &group[unknown.unwrap_or(group.len())..];

@@ -1,6 +1,6 @@
 //! Finds the documents in a stretch of input, and encodes them.
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Spelling};
 use super::growing::Stop;
 use super::numerals::Numerals;
 use super::{Framing, Growing, Place, Plan, host};
@@ -38,7 +38,9 @@ pub struct Worker<'p, 't, 'a> {
     /// The start of a JSON line, or a CR that may turn out to end its line.
     held: Vec<u8>,
     input: usize,
-    pub numerals: Numerals,
+    numerals: Numerals,
+    /// Lent to each chunk that is spelled, so that its ids stay in the processor's cache.
+    ids: Vec<u32>,
 }
 
 impl<'p, 't, 'a> Worker<'p, 't, 'a> {
@@ -52,15 +54,26 @@ impl<'p, 't, 'a> Worker<'p, 't, 'a> {
             held: Vec::new(),
             input: 0,
             numerals: Numerals::default(),
+            ids: Vec::new(),
         }
     }
 
     /// After a failure, `chunk` has the ids of the lines before it.
     pub fn run(&mut self, steps: &[Step<'_>], chunk: &mut Chunk) -> Result<()> {
+        chunk.clear();
         let result = steps.iter().try_for_each(|&step| self.take(step, chunk));
         if result.is_err() && self.plan.framing != Framing::Files {
             chunk.ids.truncate(chunk.ends.last().copied().unwrap_or(0));
         }
+        result
+    }
+
+    /// The same, but leaves `chunk` with their bytes in place of the ids.
+    pub fn run_and_spell(&mut self, steps: &[Step<'_>], spelling: Spelling, chunk: &mut Chunk) -> Result<()> {
+        chunk.ids = std::mem::take(&mut self.ids);
+        let result = self.run(steps, chunk);
+        chunk.spell(spelling, &mut self.numerals);
+        self.ids = std::mem::take(&mut chunk.ids);
         result
     }
 
