@@ -5,7 +5,7 @@
 use bytemuck::must_cast;
 
 use super::batch::Text;
-use super::memory::{get, head, mask};
+use super::memory::{add, get, head, mask};
 use super::vector::{Rules, class_of_byte, has_rule};
 use crate::format::flags::pattern::{CASED, DIGITS_FIRST, LINES, SUFFIXES, WHOLE_TRAILING_SPACE};
 use crate::format::flags::{class as bits, word};
@@ -156,13 +156,16 @@ impl SureCuts for Joins<'_> {
             b'a'..=b'z' => 12 + 2 * precedes(byte, b'.') + precedes(byte, b'_'),
             _ => 8 + self.class(byte) as u8 % 4,
         };
-        let members = |set: Set| (0..=u8::MAX).filter(move |&byte| is_in(set, class_of(byte)));
-        let followers: [u32; 16] =
-            core::array::from_fn(|class| members(1 << class).fold(0, |all, byte| all | self.followers(byte)));
+        // For each class, the splitter's classes that can follow its bytes, and that its characters start with.
+        let (mut followers, mut starts) = ([0u32; 16], [0u32; 16]);
+        for byte in 0..=u8::MAX {
+            let class = class_of(byte).into();
+            add(&mut followers, class, self.followers(byte));
+            add(&mut starts, class, u32::from(!utf8::is_continuation(byte)) << self.class(byte));
+        }
         let with_wide = |set: Set| set | only_if(is_in(set, WIDE), set_of([CASELESS]));
         let rule = |right: Set| {
-            let starts = members(right).filter(|&byte| !utf8::is_continuation(byte));
-            let starts = starts.fold(0, |all, byte| all | 1 << self.class(byte));
+            let starts = (0..).zip(starts).filter(|&(class, _)| is_in(right, class)).fold(0, |all, (_, own)| all | own);
             // Two bytes outside ASCII may be in one character.
             let lefts = (SPACE..16).chain((right != set_of([WIDE])).then_some(WIDE));
             let left = set_of(lefts.filter(|&left| get(&followers, left.into()) & starts == 0));

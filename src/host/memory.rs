@@ -26,6 +26,13 @@ pub fn get<T: Pod>(items: &[T], index: usize) -> T {
     items.get(index).copied().unwrap_or(T::zeroed())
 }
 
+/// Sets `bits` in the word at `index`, if there is one.
+pub fn add(words: &mut [u32], index: usize, bits: u32) {
+    if let Some(word) = words.get_mut(index) {
+        *word |= bits;
+    }
+}
+
 /// The `N` bytes from a position of such an array.
 #[inline(always)]
 pub fn head<const N: usize>(text: &[u8], at: usize) -> &[u8; N] {

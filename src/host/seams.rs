@@ -1,6 +1,6 @@
 //! Knows where a token could lie across two characters of three bytes. It may err only by saying so.
 
-use super::memory::{get, take};
+use super::memory::{add, get, take};
 use super::merge::Merging;
 use super::wide::code_of;
 use crate::format::NO_MERGE;
@@ -42,12 +42,6 @@ pub struct Seams<'c> {
     pairs: &'c mut [u32; PAIR_WORDS + 64],
     /// For each character, the bits of the parts that a token has beside it.
     parts: &'c mut [u32; 1 << 16],
-}
-
-fn add(words: &mut [u32], index: usize, bits: u32) {
-    if let Some(word) = words.get_mut(index) {
-        *word |= bits;
-    }
 }
 
 /// The code point of `bytes`, if they are a character of three.
