@@ -12,7 +12,7 @@ use super::memory::{get, head, set, take, words_of};
 use super::pairs::{self, BytePairs, Pairs};
 use super::table::{CHUNK_BYTES, Table};
 use crate::format::cursor::from;
-use crate::format::{ID_MASK, NO_ID, NO_MERGE};
+use crate::format::{NO_ID, NO_MERGE};
 use crate::model::cell;
 use crate::model::merge::Ranks;
 use crate::store::Lookup;
@@ -49,7 +49,7 @@ impl Merging<'_> {
     /// The id of a value from the store, or of [`ABSENT`].
     #[inline(always)]
     fn id_of(&self, value: u32) -> u32 {
-        select_unpredictable(value == ABSENT, NO_ID, value & !self.store.flag() & ID_MASK)
+        select_unpredictable(value == ABSENT, NO_ID, self.store.id_of(value))
     }
 
     #[inline(never)]

@@ -122,7 +122,7 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
     pub fn unit_id(&self, text: &[u8], len: usize) -> u32 {
         match text.first() {
             Some(&byte) if !CHARS || len == 1 => self.ranks.byte_id(byte),
-            _ => self.store.find(text, len).map_or(NO_ID, |value| value & !self.store.flag() & ID_MASK),
+            _ => self.store.find(text, len).map_or(NO_ID, |value| self.store.id_of(value)),
         }
     }
 
@@ -222,9 +222,7 @@ impl<S: Merges, const CHARS: bool> Merger<'_, S, CHARS> {
             let end = next(cells, right);
             let id = match self.ranks.as_id(rank) {
                 Some(id) => id,
-                None => {
-                    self.merged_rarely(text, cells, [left, right, end]).unwrap_or(NO_ID) & !self.store.flag() & ID_MASK
-                }
+                None => self.store.id_of(self.merged_rarely(text, cells, [left, right, end]).unwrap_or(NO_ID)),
             };
             set(cells, right, INSIDE);
             set(cells, left + 1, INSIDE | id);

@@ -177,7 +177,7 @@ impl<'a, const STAGES: u32> UnigramModel<'a, STAGES> {
         #[cfg(host)]
         let possible = lattice.lengths.at(text);
         let probe = self.tokens.quick();
-        let id_of = |value: u32| value & !self.tokens.flag() & ID_MASK;
+        let id_of = |value| self.tokens.id_of(value);
         // The first character is unknown if it is no token.
         let (mut len, mut found) = (char_len, Some(self.tokens.find(text, char_len).map_or(NO_ID, id_of)));
         loop {

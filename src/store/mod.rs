@@ -5,6 +5,8 @@ pub mod parents;
 mod phf_set;
 pub mod reach;
 
+use crate::format::ID_MASK;
+
 /// What a look in the likeliest place shows.
 pub enum Probe {
     Found(u32),
@@ -43,6 +45,12 @@ pub trait Lookup {
 
     /// The bit that sets some tokens apart. Each model gives it a meaning.
     fn flag(&self) -> u32;
+
+    /// The id in a value.
+    #[inline(always)]
+    fn id_of(&self, value: u32) -> u32 {
+        value & !self.flag() & ID_MASK
+    }
 
     /// The length of the longest token.
     fn longest(&self) -> usize;
