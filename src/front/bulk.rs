@@ -46,9 +46,15 @@ pub fn copy_ascii(text: &[u8], room: &mut [u8]) -> usize {
 /// returns its length.
 #[inline(always)]
 pub fn copy_valid(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize {
-    if HAS_VECTORS {
-        return copy_valid_in_blocks(text, room, stops_at_marker);
+    match HAS_VECTORS {
+        true => copy_valid_in_blocks(text, room, stops_at_marker),
+        false => copy_valid_by_chars(text, room, stops_at_marker),
     }
+}
+
+/// [`copy_valid`] for firmware. It may leave the last three bytes.
+#[inline(always)]
+fn copy_valid_by_chars(text: &[u8], room: &mut [u8], stops_at_marker: bool) -> usize {
     let mut at = 0;
     loop {
         at += copy_ascii(from(text, at), room.get_mut(at..).unwrap_or_default());
@@ -227,4 +233,60 @@ fn collapse_bytes(run: &mut [u8], source: Range<usize>, mut len: usize, mut afte
         after_space = byte == b' ';
     }
     (len, after_space)
+}
+
+/// No other test on a 64-bit host reaches the versions for firmware.
+#[cfg(test)]
+#[allow(clippy::indexing_slicing, clippy::unwrap_used)]
+mod tests {
+    use std::prelude::v1::*;
+
+    use fastrand::Rng;
+
+    use super::*;
+
+    /// Up to 600 `usual` parts, and now and then a `rare` one.
+    fn mixture(rng: &mut Rng, usual: &[&str], rare: &[&[u8]]) -> Vec<u8> {
+        let count = rng.usize(..600);
+        let mut part =
+            || if rng.u16(..200) == 0 { *rng.choice(rare).unwrap() } else { rng.choice(usual).unwrap().as_bytes() };
+        (0..count).flat_map(|_| part()).copied().collect()
+    }
+
+    #[test]
+    fn both_copies_stop_where_valid_text_does() {
+        let rare: [&[u8]; 5] = ["\u{2581}".as_bytes(), b"\xC1\xA1", b"\xED\xA0\x80", b"\xE7\x81", b"\xB0"];
+        for mut rng in (0..2000).map(Rng::with_seed) {
+            let usual = &["a", "a longer run of ASCII", "я", "灯", "😀"][..rng.usize(1..=5)];
+            let (text, stops_at_marker) = (mixture(&mut rng, usual, &rare), rng.bool());
+            let fits = &text[..text.len().min(rng.usize(..3000))];
+            let valid = fits.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            let wanted = valid.find(MARKER).filter(|_| stops_at_marker).unwrap_or(valid.len());
+
+            let mut room = vec![0; fits.len()];
+            assert_eq!(copy_valid_in_blocks(&text, &mut room, stops_at_marker), wanted);
+            assert_eq!(room[..wanted], text[..wanted]);
+            room.fill(0);
+            let len = copy_valid_by_chars(&text, &mut room, stops_at_marker);
+            assert!(len == wanted || len < wanted && len + 4 > fits.len() && valid.is_char_boundary(len));
+            assert_eq!(room[..len], text[..len]);
+        }
+    }
+
+    #[test]
+    fn both_mappings_follow_the_map() {
+        let mut map: [u8; 256] = core::array::from_fn(|byte| byte as u8);
+        (map[usize::from(b'\t')], map[0], map[0x7F]) = (b' ', 0x80, 0x80);
+        for mut rng in (0..2000).map(Rng::with_seed) {
+            let text = mixture(&mut rng, &["a", "!~", "word ", "a\t"], &[b" ", b"\t", b"\0", b"\x7F"]);
+            let wanted: Vec<u8> = text.iter().map(|&byte| map[usize::from(byte)]).take_while(u8::is_ascii).collect();
+            let after_space = rng.bool();
+            let repeats = after_space && wanted.starts_with(b" ") || wanted.windows(2).any(|two| two == b"  ");
+
+            let (mut dense, mut sparse) = (text.clone(), text);
+            assert_eq!(map_densely(&mut dense, &map), wanted.len());
+            assert_eq!(map_sparsely(&mut sparse, &map, after_space), (wanted.len(), repeats));
+            assert!(dense.starts_with(&wanted) && sparse.starts_with(&wanted));
+        }
+    }
 }
